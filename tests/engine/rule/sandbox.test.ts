@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { ruleOn } from "../../src/engine/rule/tool-rule.ts";
-import { repository, write } from "../support/repository.ts";
+import { ruleOn } from "../../../src/engine/rule/tool-rule.ts";
+import { repository, write } from "../../support/repository.ts";
 
 const checkout = repository({ "README.md": "" }, "secrets");
 const root = join(checkout, ".run/test/worktree");
