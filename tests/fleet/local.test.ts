@@ -6,39 +6,12 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { decide } from "../../src/engine/driving.ts";
-import { cloneOf, runFor, saveFleet } from "../../src/fleet/fleet.ts";
-import { parseList } from "../../src/fleet/list.ts";
-import { passLocally } from "../../src/fleet/local.ts";
+import { cloneOf, runFor } from "../../src/fleet/fleet.ts";
 import { rowsOf } from "../../src/fleet/rows.ts";
 import { commandIn } from "../support/command.ts";
 import { commit, filesOf, git, repository, scratch, until, write } from "../support/repository.ts";
-import { NO_INPUT, toyRun } from "../support/toy-workflow.ts";
-
-function fleetOf(sources, work, more = {}) {
-  const [dir, lines] = [scratch(), parseList(sources.join("\n"), "/")];
-  const members = lines.map(({ member }) => member);
-  const fleet = saveFleet(dir, toyRun(dir, work).workflow, {
-    id: "f",
-    members,
-    settings: { TRIES: "1" },
-    budget: { dollars: 1, tokens: 250 },
-    jobs: 2,
-    ...more,
-  });
-  const addresses = new Map(lines.map(({ member, address }) => [member.id, address]));
-  const pass = async (yes = true) => {
-    await passLocally(fleet, {
-      members,
-      addresses,
-      yes,
-      signal: new AbortController().signal,
-      onRow() {},
-      onNotice() {},
-    });
-    return rowsOf(fleet).map(({ standing }) => standing);
-  };
-  return { dir, fleet, members, pass };
-}
+import { NO_INPUT } from "../support/toy-workflow.ts";
+import { fleetOf } from "./toy-fleet.ts";
 
 describe("a fleet on one machine", () => {
   it("runs as many at a time as it may, lets none stop another, and continues", async () => {
@@ -72,27 +45,6 @@ describe("a fleet on one machine", () => {
       undefined,
       "It has no branch, tag or commit v9.",
     ]);
-  });
-
-  it("pauses at one budget for all, and goes on when it is raised", async () => {
-    let turns = 0;
-    const run = async ({ report, start }) => {
-      await start("true", []).exited;
-      report({ type: "usage", usage: { input: 130, cached: 0, output: 0 } });
-      turns++;
-      return { kind: "finished", text: "" };
-    };
-    const role = {
-      name: "Role",
-      agent: { name: "stand-in", run },
-      limits: { dollars: 9, tokens: 9000, idleSeconds: 9, allowed: [] },
-    };
-    const BUILD = (work) =>
-      work.turn({ id: "turn", title: "", role, scope: { writes: [] }, prompt: "" }).then(() => ({ outcome: "built" }));
-    const { fleet, pass } = fleetOf([repository(), repository(), repository()], { BUILD }, { jobs: 1 });
-    expect([await pass(), turns]).toEqual([["done", expect.any(String), "paused"], 2]);
-    fleet.budget.tokens = 500;
-    expect([await pass(), turns]).toEqual([["done", "done", "done"], 3]);
   });
 
   it("uses a URL's credentials, and keeps them nowhere", async () => {

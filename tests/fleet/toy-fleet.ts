@@ -1,0 +1,33 @@
+import { saveFleet } from "../../src/fleet/fleet.ts";
+import { parseList } from "../../src/fleet/list.ts";
+import { passLocally } from "../../src/fleet/local.ts";
+import { rowsOf } from "../../src/fleet/rows.ts";
+import { scratch } from "../support/repository.ts";
+import { toyRun } from "../support/toy-workflow.ts";
+
+/** `drive` is the mode. */
+export function fleetOf(sources, work, more = {}, drive = passLocally) {
+  const [dir, lines] = [scratch(), parseList(sources.join("\n"), "/")];
+  const members = lines.map(({ member }) => member);
+  const fleet = saveFleet(dir, toyRun(dir, work).workflow, {
+    id: "f",
+    members,
+    settings: { TRIES: "1" },
+    budget: { dollars: 1, tokens: 250 },
+    jobs: 2,
+    ...more,
+  });
+  const addresses = new Map(lines.map(({ member, address }) => [member.id, address]));
+  const pass = async (yes = true) => {
+    await drive(fleet, {
+      members,
+      addresses,
+      yes,
+      signal: new AbortController().signal,
+      onRow() {},
+      onNotice() {},
+    });
+    return rowsOf(fleet).map(({ standing }) => standing);
+  };
+  return { dir, fleet, members, pass };
+}
