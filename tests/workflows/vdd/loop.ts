@@ -9,7 +9,8 @@ import { decide, resume, start } from "../../../src/engine/driving.ts";
 import { statusOf } from "../../../src/engine/index.ts";
 import { loopText } from "../../../src/workflows/vdd/files/loop-file.ts";
 import { roleNamed } from "../../../src/workflows/vdd/roles/cast.ts";
-import { prepareLoop, prepareRestart } from "../../../src/workflows/vdd/start/prepare.ts";
+import { prepareLoop } from "../../../src/workflows/vdd/start/prepare.ts";
+import { prepareRestart } from "../../../src/workflows/vdd/start/restart.ts";
 import { commit, git, read, repository, write } from "../../support/repository.ts";
 import { options } from "../../support/toy-workflow.ts";
 

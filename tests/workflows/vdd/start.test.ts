@@ -20,7 +20,8 @@ import {
 // After loop.ts, so that they get its stand-in.
 const { selectRun } = await import("../../../src/engine/index.ts");
 const { vdd } = await import("../../../src/workflows/vdd/index.ts");
-const { prepareLoop, prepareRestart } = await import("../../../src/workflows/vdd/start/prepare.ts");
+const { prepareLoop } = await import("../../../src/workflows/vdd/start/prepare.ts");
+const { prepareRestart } = await import("../../../src/workflows/vdd/start/restart.ts");
 
 const waits = [() => "BLOCKED: here"];
 const ALL_WAIT = { Planner: waits, "Plan-Reviewer": waits, Coder: waits, "Code-Reviewer": waits };
@@ -181,5 +182,28 @@ describe("--worktree", () => {
     expect(git(dir, "status", "-sb")).toBe("## main\n M base.txt\n?? gatewright.json");
     expect(selectRun([vdd], dir, "wave").folder).toBe(join(dir, ".scratch/.worktrees/wave/.scratch/wave/.run"));
     await expect(prepareLoop(dir, { task: "Wave", worktree: true }, inputOf())).rejects.toThrow("already holds a loop");
+  });
+
+  it("takes up the worktree that a killed start left, unless it is on another branch or has edits", async () => {
+    const dir = project();
+    const home = join(dir, ".scratch/.worktrees/wave");
+    const start = (more) => prepareLoop(dir, { task: "Wave", worktree: true, ...more }, inputOf());
+    git(dir, "worktree", "add", "-qb", "wave", home);
+    await expect(start({ branch: "other" })).rejects.toThrow("git worktree remove");
+    write(home, { "mine.txt": "" });
+    await expect(start()).rejects.toThrow("not committed");
+    git(home, "clean", "-qf");
+    expect((await start()).run.projectDir).toBe(home);
+    expect(read(home, "LOOP.md")).toContain("wave");
+  });
+
+  it("lets only one of two starts have a slug", async () => {
+    const dir = project();
+    const start = (task) => prepareLoop(dir, { task, slug: "wave", worktree: true }, inputOf());
+    const results = await Promise.allSettled([start("One"), start("Two")]);
+    expect(results.map(({ reason }) => reason?.message).sort()).toEqual([
+      expect.stringMatching(/is starting a loop|already holds a loop/),
+      undefined,
+    ]);
   });
 });

@@ -1,17 +1,13 @@
-/** From a task, or from the files of a loop under way, to a run that is ready to be driven. It needs no terminal. */
+/** From a task to a run that is ready to be driven. It needs no terminal. */
 import { existsSync, readFileSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import {
-  findRuns,
   loadDriver,
-  openProject,
   type Project,
   type Run,
   readSettings,
   runOf,
   type SettingInput,
-  type Status,
-  statusOf,
   valuesOf,
 } from "../../../engine/index.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
@@ -19,17 +15,17 @@ import { InputError } from "../../../system/errors.ts";
 import { Git } from "../../../system/git.ts";
 import { tryLock } from "../../../system/lock.ts";
 import { typed } from "../../../system/wording.ts";
-import { tipOf } from "../checkout.ts";
+import { currentBranch, tipOf } from "../checkout.ts";
 import { readHead } from "../files/head.ts";
 import { type Loop, loopText, readLoop } from "../files/loop-file.ts";
 import { moveAside } from "../files/move-aside.ts";
 import { CODE_REVIEW, LOOP_FILE, TASK, trackerOf, WORKTREES } from "../files/places.ts";
 import { vdd } from "../index.ts";
 import { CODE } from "../phases.ts";
-import { positionOf } from "../setup/position.ts";
 import { chooseLoop, chooseTracker } from "./choose.ts";
 import { ignoreLoopFiles, requireRoom, requireUsableCheckout } from "./ground.ts";
 import { type Ask, checkTask, type LoopRequest } from "./request.ts";
+import { rootProject, statusIn } from "./root.ts";
 
 export interface Prepared {
   run: Run;
@@ -37,43 +33,6 @@ export interface Prepared {
   input: SettingInput;
   /** What was moved or made on the way, for the user to know. */
   notes: string[];
-}
-
-async function rootProject(dir: string): Promise<Project> {
-  const project = await openProject(dir);
-  return { ...project, dir: project.root, subfolder: "" };
-}
-
-function statusIn(root: string): Status | undefined {
-  const run = findRuns([vdd], root).find(({ projectDir }) => projectDir === root);
-  return run && statusOf(run);
-}
-
-/** The loop that `LOOP.md` names. `isFinished` tells that there is nothing to start, and only its result to show. */
-export async function prepareRestart(dir: string): Promise<{ run: Run; isFinished: boolean }> {
-  const project = await rootProject(dir);
-  const { root } = project;
-  const loop = readLoop(root)?.loop;
-  if (!loop) {
-    const others = findRuns([vdd], root).map(
-      ({ projectDir }) => `\nTo continue the loop in a worktree: gatewright -C ${typed(projectDir)} vdd`,
-    );
-    throw new InputError(
-      `There is no ${LOOP_FILE} in ${root}, so no loop to continue. Start one: gatewright vdd "WHAT TO BUILD"${others.join("")}`,
-    );
-  }
-  const [run, next] = [runOf(vdd, root), statusIn(root)?.next];
-  if (next && (next.action !== "DONE" || next.outcome === "finished"))
-    return { run, isFinished: next.action === "DONE" };
-  const git = new Git(root);
-  await requireUsableCheckout(git);
-  await requireRoom(git, loop, root);
-  if (positionOf(root, loop).code && !(await tipOf(git, loop.branch)))
-    throw new InputError(
-      `${trackerOf(loop.slug)}${CODE_REVIEW} reviews the branch ${loop.branch}, and there is no such branch here.`,
-    );
-  ignoreLoopFiles(project);
-  return { run, isFinished: false };
 }
 
 function requireEnded(root: string, { slug }: Loop): void {
@@ -105,30 +64,44 @@ function writeLoop(root: string, loop: Loop, task: string, isContinued: boolean)
   return notes;
 }
 
+/** A start that was cut short may have left the worktree, with no loop in it yet. */
+async function addWorktree(git: Git, home: string, { base, branch }: Loop): Promise<void> {
+  if (existsSync(join(home, ".git"))) {
+    const left = new Git(home);
+    if ((await currentBranch(left)) === branch) return requireUsableCheckout(left);
+    throw new InputError(
+      `${home} is a worktree that is not on ${branch}. Remove it (git worktree remove ${typed(home)}), or name another with --slug.`,
+    );
+  }
+  const start = (await tipOf(git, branch)) ? [home, branch] : ["--no-track", "-b", branch, home, `refs/heads/${base}`];
+  await git.run(["worktree", "add", "--quiet", ...start]);
+}
+
 /** A settings file that git does not track would not be in the worktree. */
 function inputFor(home: string, { root }: Project, input: SettingInput): SettingInput {
   const [own, outer] = [join(home, "gatewright.json"), join(root, "gatewright.json")];
   return input.configFile || existsSync(own) || !existsSync(outer) ? input : { ...input, configFile: outer };
 }
 
+/** Two starts in one checkout, or of one worktree, must not both write a loop. */
+async function alone(git: Git, lockName: string, start: () => Promise<Prepared>): Promise<Prepared> {
+  const { DriverAttached } = await loadDriver();
+  const lock = await tryLock(join(await git.run(["rev-parse", "--absolute-git-dir"]), "gatewright", lockName));
+  if (!lock) throw new DriverAttached(`Another Gatewright process is starting a loop in ${git.dir}.`);
+  return start().finally(() => lock.release());
+}
+
 async function setUp(
   project: Project,
+  loop: Loop,
   request: LoopRequest,
   input: SettingInput,
   ask: Ask | undefined,
 ): Promise<Prepared> {
-  const { root, commonDir } = project;
+  const { root } = project;
   const git = new Git(root);
-  const earlier = readLoop(root)?.loop;
-  if (!request.worktree) {
-    if (earlier) requireEnded(root, earlier);
-    await requireUsableCheckout(git);
-  }
-  const repository =
-    basename(basename(commonDir) === ".git" ? dirname(commonDir) : root).replace(/\s+/g, "-") || "repository";
-  const loop = { repository, ...(await chooseLoop(git, request, earlier, ask)) };
   const home = request.worktree ? join(root, WORKTREES, loop.slug) : root;
-  if (request.worktree && existsSync(home))
+  if (request.worktree && existsSync(join(home, LOOP_FILE)))
     throw new InputError(
       `${home} already holds a loop. Continue it (gatewright -C ${typed(home)} vdd), or name another with --slug.`,
     );
@@ -142,10 +115,7 @@ async function setUp(
     );
 
   ignoreLoopFiles(project);
-  if (request.worktree) {
-    const start = tip ? [home, loop.branch] : ["--no-track", "-b", loop.branch, home, `refs/heads/${loop.base}`];
-    await git.run(["worktree", "add", "--quiet", ...start]);
-  }
+  if (request.worktree) await addWorktree(git, home, loop);
   const notes = writeLoop(home, loop, request.task, isContinued);
   if (request.worktree) notes.push(`The loop works in ${home}`);
   return { run: runOf(vdd, home), input: inputFor(home, project, input), notes };
@@ -158,13 +128,25 @@ export async function prepareLoop(
   input: SettingInput,
   ask?: Ask,
 ): Promise<Prepared> {
-  const { DriverAttached } = await loadDriver();
   checkTask(request.task);
   const project = await rootProject(dir);
   await CODE.check(project, valuesOf(readSettings(CODE.settings, project, input)));
-  if (request.worktree) return setUp(project, request, input, ask);
-  const gitDir = await new Git(project.root).run(["rev-parse", "--absolute-git-dir"]);
-  const lock = await tryLock(join(gitDir, "gatewright", "vdd-start.lock"));
-  if (!lock) throw new DriverAttached(`Another Gatewright process is starting a loop in ${project.root}.`);
-  return setUp(project, request, input, ask).finally(() => lock.release());
+  const { root, commonDir } = project;
+  const git = new Git(root);
+  const repository =
+    basename(basename(commonDir) === ".git" ? dirname(commonDir) : root).replace(/\s+/g, "-") || "repository";
+  const choose = async (): Promise<Loop> => ({
+    repository,
+    ...(await chooseLoop(git, request, readLoop(root)?.loop, ask)),
+  });
+  if (request.worktree) {
+    const loop = await choose();
+    return alone(git, `vdd-start-${loop.slug}.lock`, () => setUp(project, loop, request, input, ask));
+  }
+  return alone(git, "vdd-start.lock", async () => {
+    const earlier = readLoop(root)?.loop;
+    if (earlier) requireEnded(root, earlier);
+    await requireUsableCheckout(git);
+    return setUp(project, await choose(), request, input, ask);
+  });
 }

@@ -1,0 +1,38 @@
+import { findRuns, type Run, runOf } from "../../../engine/index.ts";
+import { InputError } from "../../../system/errors.ts";
+import { Git } from "../../../system/git.ts";
+import { typed } from "../../../system/wording.ts";
+import { tipOf } from "../checkout.ts";
+import { readLoop } from "../files/loop-file.ts";
+import { CODE_REVIEW, LOOP_FILE, trackerOf } from "../files/places.ts";
+import { vdd } from "../index.ts";
+import { positionOf } from "../setup/position.ts";
+import { ignoreLoopFiles, requireRoom, requireUsableCheckout } from "./ground.ts";
+import { rootProject, statusIn } from "./root.ts";
+
+/** The loop that `LOOP.md` names. `isFinished` tells that there is nothing to start, and only its result to show. */
+export async function prepareRestart(dir: string): Promise<{ run: Run; isFinished: boolean }> {
+  const project = await rootProject(dir);
+  const { root } = project;
+  const loop = readLoop(root)?.loop;
+  if (!loop) {
+    const others = findRuns([vdd], root).map(
+      ({ projectDir }) => `\nTo continue the loop in a worktree: gatewright -C ${typed(projectDir)} vdd`,
+    );
+    throw new InputError(
+      `There is no ${LOOP_FILE} in ${root}, so no loop to continue. Start one: gatewright vdd "WHAT TO BUILD"${others.join("")}`,
+    );
+  }
+  const [run, next] = [runOf(vdd, root), statusIn(root)?.next];
+  if (next && (next.action !== "DONE" || next.outcome === "finished"))
+    return { run, isFinished: next.action === "DONE" };
+  const git = new Git(root);
+  await requireUsableCheckout(git);
+  await requireRoom(git, loop, root);
+  if (positionOf(root, loop).code && !(await tipOf(git, loop.branch)))
+    throw new InputError(
+      `${trackerOf(loop.slug)}${CODE_REVIEW} reviews the branch ${loop.branch}, and there is no such branch here.`,
+    );
+  ignoreLoopFiles(project);
+  return { run, isFinished: false };
+}
