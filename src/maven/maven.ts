@@ -6,6 +6,7 @@ import { readActivity } from "./activity.ts";
 import { type Failure, MavenError, readFailure } from "./failure.ts";
 import type { Jdk } from "./jdk.ts";
 import { quickStart } from "./shortcuts.ts";
+import { worktreeArgs } from "./worktree-args.ts";
 
 export interface MavenSetup {
   supervisor: Supervisor;
@@ -35,9 +36,6 @@ export interface MavenRun {
 /** Maven's closing report holds at most a hundred compiler errors, which fit in this. */
 const FAILURE_BYTES = 2 ** 20;
 
-/** Before version 7 this plugin cannot read a git worktree, which is our doing and no fault of the project's. */
-const BLIND_TO_WORKTREES = /git-commit-id(-maven)?-plugin:[1-6]\./;
-
 /** Runs Maven in one project, on one JDK. */
 export class Maven {
   readonly setup: MavenSetup;
@@ -59,9 +57,8 @@ export class Maven {
     const [program = "mvn", ...first] = this.setup.launcher;
     const all = [...first, "-B", ...this.setup.args, ...args];
     const run = await this.#start(name, program, all, options);
-    return BLIND_TO_WORKTREES.test(run.failure?.message ?? "")
-      ? this.#start(name, program, [...all, "-Dmaven.gitcommitid.skip=true"], options)
-      : run;
+    const needed = worktreeArgs(run.failure?.message ?? "");
+    return needed.length > 0 ? this.#start(name, program, [...all, ...needed], options) : run;
   }
 
   /** Like `run`, for a run that nothing can go on without. Gives the log's path. */

@@ -3,6 +3,7 @@ import { delimiter, dirname, join } from "node:path";
 import { fillPrompt } from "../../../agents/prompt.ts";
 import type { Work } from "../../../engine/index.ts";
 import type { Module } from "../../../maven/effective-pom.ts";
+import { worktreeArgs } from "../../../maven/worktree-args.ts";
 import { typed } from "../../../system/wording.ts";
 import { mavenArgs, settingsOf } from "../settings.ts";
 import type { Bench } from "../toolchain.ts";
@@ -19,8 +20,10 @@ export function userWishes({ state }: Work): string {
   return reasons.length === 0 ? "" : prompt("wishes", { reasons: reasons.join("\n") });
 }
 
-export function offlineMaven({ work, launcher, jdk }: Bench): string {
-  return `JAVA_HOME=${[jdk.home, ...launcher, "-o", "-B", "-q", ...mavenArgs(settingsOf(work))].map(typed).join(" ")}`;
+export function offlineMaven({ work, launcher, jdk }: Bench, modules: readonly Module[]): string {
+  const plugins = modules.flatMap(({ plugins }) => plugins.map(({ name, version }) => `${name}:${version}`));
+  const args = ["-o", "-B", "-q", ...mavenArgs(settingsOf(work)), ...worktreeArgs(plugins.join(" "))];
+  return `JAVA_HOME=${[jdk.home, ...launcher, ...args].map(typed).join(" ")}`;
 }
 
 export function jdkEnvironment({ jdk }: Bench): Record<string, string> {

@@ -118,7 +118,7 @@ export async function repair(
       id,
       title: `Repair ${job.what}, turn ${turn}`,
       role,
-      prompt: prompt("repair", { ...told, goal: job.goal, maven: offlineMaven(coding) }),
+      prompt: prompt("repair", { ...told, goal: job.goal, maven: offlineMaven(coding, coding.facts.modules) }),
       followUp: turn > 1 ? prompt("repair-again", told) : undefined,
       scope: {
         worktree: { own: worktree, tree },

@@ -43,7 +43,7 @@ function lastRoundText(last: RoundSummary | undefined): string {
 
 function toolsOf({ bench, facts }: Round): { maven: string; folders: string } {
   return {
-    maven: offlineMaven(bench),
+    maven: offlineMaven(bench, facts.modules),
     folders: testFoldersOf(facts.modules)
       .map((folder) => `\`${folder}\``)
       .join(", "),
