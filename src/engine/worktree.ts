@@ -139,7 +139,7 @@ export class Worktree {
       throw new Error(`Somebody committed in ${this.dir} while a change was being verified`);
     await this.checkout(tree);
     await this.git.run(["commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"], {
-      input: `${message.trimEnd()}\n\n${trailer}\n`,
+      input: `${message}\n\n${trailer}\n`,
       env: await this.git.identity(),
     });
     return this.head();

@@ -8,7 +8,6 @@ export interface Member {
   type: string;
   static: boolean;
   abstract: boolean;
-  deprecated: boolean;
 }
 
 /** An annotation's values by attribute, as text: strings, class names, enum constants, and numbers for booleans. */
@@ -144,13 +143,13 @@ class ClassReader {
 
 function readMember(reader: ClassReader): Member[] {
   const [flags, name, descriptor] = [reader.number(2), reader.text(), reader.text()];
-  const { deprecated } = reader.attributes();
+  reader.attributes();
   if (!(flags & (FLAG.public | FLAG.protected)) || flags & FLAG.synthetic) return [];
   const types = typesOf(descriptor);
   const type = types.pop() ?? "";
   const parameters = descriptor.startsWith("(") ? types : undefined;
   const is = (flag: number): boolean => (flags & flag) !== 0;
-  return [{ name, parameters, type, static: is(FLAG.static), abstract: is(FLAG.abstract), deprecated }];
+  return [{ name, parameters, type, static: is(FLAG.static), abstract: is(FLAG.abstract) }];
 }
 
 /** What other code can see of a class. Throws when the bytes are damaged. */

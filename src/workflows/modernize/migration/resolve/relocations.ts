@@ -1,12 +1,31 @@
 import * as z from "zod/mini";
 import { artifactOf, groupOf } from "../../../../maven/declarations.ts";
-import { MavenError } from "../../../../maven/failure.ts";
 import type { Maven } from "../../../../maven/maven.ts";
 import { listReleases } from "../../../../maven/releases.ts";
 import { compareVersions, isDateLike, isPreRelease } from "../../../../maven/version.ts";
 import { child, textOf } from "../../../../maven/xml.ts";
 import { Cache } from "../../../../system/cache.ts";
 import type { Artifacts } from "./artifacts.ts";
+import { optional } from "./optional.ts";
+
+async function readMoves(maven: Maven, artifacts: Artifacts, names: readonly string[]): Promise<[string, string][]> {
+  const releases = await listReleases(maven, "migration-releases", names, artifacts.repositories);
+  const newest = Object.entries(releases).flatMap(([name, versions]) => {
+    const version = versions
+      .filter((each) => !isPreRelease(each) && !isDateLike(each))
+      .sort(compareVersions)
+      .at(-1);
+    return version ? { name, version } : [];
+  });
+  const missing = newest.filter((each) => !artifacts.pom(each));
+  if (missing.length > 0) await artifacts.download(missing, { alone: true });
+  return newest.flatMap((artifact): [string, string][] => {
+    const { name } = artifact;
+    const relocation = child(artifacts.pom(artifact), "distributionManagement", "relocation");
+    const target = `${textOf(relocation, "groupId") ?? groupOf(name)}:${textOf(relocation, "artifactId") ?? artifactOf(name)}`;
+    return target === name ? [] : [[name, target]];
+  });
+}
 
 /** Where the newest release of each artifact says that it has moved to. What cannot be downloaded says nothing. */
 export async function findRelocations(
@@ -19,26 +38,6 @@ export async function findRelocations(
   const inputs = [names, new Date().toISOString().slice(0, 7)];
   const known = cache.get(inputs);
   if (known) return new Map(known);
-  try {
-    const releases = await listReleases(maven, "migration-releases", names, artifacts.repositories);
-    const newest = Object.entries(releases).flatMap(([name, versions]) => {
-      const version = versions
-        .filter((each) => !isPreRelease(each) && !isDateLike(each))
-        .sort(compareVersions)
-        .at(-1);
-      return version ? { name, version } : [];
-    });
-    const missing = newest.filter((each) => !artifacts.pom(each));
-    if (missing.length > 0) await artifacts.download(missing, { alone: true });
-    const moves = newest.flatMap((artifact): [string, string][] => {
-      const { name } = artifact;
-      const relocation = child(artifacts.pom(artifact), "distributionManagement", "relocation");
-      const target = `${textOf(relocation, "groupId") ?? groupOf(name)}:${textOf(relocation, "artifactId") ?? artifactOf(name)}`;
-      return target === name ? [] : [[name, target]];
-    });
-    return new Map(cache.put(inputs, moves));
-  } catch (error) {
-    if (error instanceof MavenError) return new Map();
-    throw error;
-  }
+  const moves = await optional(readMoves(maven, artifacts, names));
+  return new Map(moves && cache.put(inputs, moves));
 }
