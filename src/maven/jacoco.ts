@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { classOfSource, sourcesIn } from "./build-output.ts";
 import type { Module, RemoteRepository } from "./effective-pom.ts";
 import type { Maven } from "./maven.ts";
-import { JACOCO_VERSION } from "./plugins.ts";
+import { JACOCO_PLUGIN, JACOCO_VERSION } from "./plugins.ts";
 import { resolveJars } from "./probe.ts";
 import { select, streamElements } from "./xml.ts";
 
@@ -34,8 +34,7 @@ export async function fetchJacoco(maven: Maven, repositories: readonly RemoteRep
 
 export function hasOwnJacoco({ plugins }: Module): boolean {
   return plugins.some(
-    ({ name, goals }) =>
-      name === "org.jacoco:jacoco-maven-plugin" && goals.some((goal) => /^(prepare-agent|instrument)/.test(goal)),
+    ({ name, goals }) => name === JACOCO_PLUGIN && goals.some((goal) => /^(prepare-agent|instrument)/.test(goal)),
   );
 }
 

@@ -26,6 +26,8 @@ export interface MavenSetup {
 export interface RunOptions {
   /** For every JVM of the run, through `JAVA_TOOL_OPTIONS`. The default suits short-lived JVMs. */
   jvmOptions?: readonly string[];
+  /** For Maven's own JVM alone, through `MAVEN_OPTS`, where no option can hold a space. */
+  mavenOptions?: readonly string[];
 }
 
 export interface MavenRun {
@@ -74,7 +76,7 @@ export class Maven {
   async #start(name: string, program: string, args: readonly string[], options: RunOptions): Promise<MavenRun> {
     const { supervisor, projectDir, logDir, timeoutSeconds, progress } = this.setup;
     const log = join(logDir, `${name}.log`);
-    const env = this.#environment(options.jvmOptions ?? quickStart(this.setup.jdk));
+    const env = this.#environment(options);
     const running = supervisor.run({ program, args, cwd: projectDir, env, log, timeoutSeconds });
     const watch = setInterval(() => {
       // The log goes with its folder, when that is deleted or moved under the build.
@@ -95,14 +97,15 @@ export class Maven {
     }
   }
 
-  #environment(jvmOptions: readonly string[]): Record<string, string> {
+  #environment({ jvmOptions = quickStart(this.setup.jdk), mavenOptions = [] }: RunOptions): Record<string, string> {
     const { jdk, projectDir } = this.setup;
-    const { PATH, JAVA_TOOL_OPTIONS, LC_ALL, LC_CTYPE, LANG } = process.env;
+    const { PATH, JAVA_TOOL_OPTIONS, MAVEN_OPTS, LC_ALL, LC_CTYPE, LANG } = process.env;
     const env: Record<string, string> = { JAVA_HOME: jdk.home, PATH: join(jdk.home, "bin") + delimiter + PATH };
     const quoted = jvmOptions.map((option) =>
       option.includes('"') ? `'${option}'` : /[\s']/.test(option) ? `"${option}"` : option,
     );
     if (quoted.length > 0) env.JAVA_TOOL_OPTIONS = [...quoted, JAVA_TOOL_OPTIONS ?? ""].join(" ").trim();
+    if (mavenOptions.length > 0) env.MAVEN_OPTS = [...mavenOptions, MAVEN_OPTS ?? ""].join(" ").trim();
     // In a locale that is not UTF-8, a JVM cannot open a path with an accent in it.
     if (/[^ -~]/.test(projectDir) && !/utf-?8/i.test(LC_ALL || LC_CTYPE || LANG || "")) {
       env.LC_ALL = process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8";

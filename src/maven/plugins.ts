@@ -3,6 +3,7 @@ export const HELP_PLUGIN = "org.apache.maven.plugins:maven-help-plugin:3.5.1";
 export const DEPENDENCY_PLUGIN = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1";
 export const VERSIONS_PLUGIN = "org.codehaus.mojo:versions-maven-plugin:2.19.1";
 export const CYCLONEDX_PLUGIN = "org.cyclonedx:cyclonedx-maven-plugin:2.9.1";
+export const JACOCO_PLUGIN = "org.jacoco:jacoco-maven-plugin";
 export const JACOCO_VERSION = "0.8.16";
 export const PIT_VERSION = "1.30.2";
 /** The last PIT that runs on JDK 8. */

@@ -27,6 +27,10 @@ export function sbomGoals(mavenArgs: readonly string[]): string[] {
   return mavenArgs.some((arg) => arg === "-o" || arg === "--offline") ? [] : GOALS;
 }
 
+export function writesOwnSbom({ plugins }: Module): boolean {
+  return plugins.some(({ name, goals }) => CYCLONEDX_PLUGIN.startsWith(`${name}:`) && goals.length > 0);
+}
+
 /** The components alone, without the plugin's licences and hashes. */
 function sbomOfTree(modules: readonly Module[]): unknown {
   const components = modules

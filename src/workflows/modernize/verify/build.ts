@@ -16,7 +16,8 @@ import {
   measureCoverage,
 } from "../../../maven/jacoco.ts";
 import { repositoriesOf } from "../../../maven/probe.ts";
-import { quickStart } from "../../../maven/shortcuts.ts";
+import { writesOwnSbom } from "../../../maven/sbom.ts";
+import { quickHashing, quickStart } from "../../../maven/shortcuts.ts";
 import { readTestReports, TEST_REPORT, TestCase } from "../../../maven/test-reports.ts";
 import { type Assessed, assess, assessed } from "../assessment.ts";
 import { Behaviour, readRecording, startRecording } from "../behaviour/recorder.ts";
@@ -55,6 +56,8 @@ export interface BuildRequest {
   plain?: boolean;
   /** Some tests were red before we came, so even a plain build has to go past failed tests. */
   redAtStart?: boolean;
+  /** More arguments for Maven, which make the build cheaper. */
+  shortcuts?: readonly string[];
   /** Runs only these test classes, and stops after the `test` phase. */
   only?: readonly string[];
   /** How to measure coverage, or why it is not measured. */
@@ -87,17 +90,19 @@ export async function runBuild(bench: Bench, request: BuildRequest, progress: Pr
     ...(recorder.value ? startRecording(join(work.runFolder, recorder.value), recordings) : []),
     ...(plain && !request.redAtStart ? [] : ["-Dmaven.test.failure.ignore=true"]),
     ...(setup?.agent === "replacing" ? ["-Djacoco.skip=true"] : []),
+    ...(request.shortcuts ?? []),
   ];
   const jvmOptions = [
     ...(plain ? [] : quickStart(bench.jdk)),
     ...(setup && setup.agent !== "own" ? [agentOption(setup.jars, dataFile, modules, files)] : []),
   ];
+  const mavenOptions = !plain && modules.some(writesOwnSbom) ? quickHashing(bench.jdk) : [];
   const selected = request.only?.flatMap((name) => [name, `${name}$*`]).join();
   const goals = selected
     ? ["test", `-Dtest=${selected}`, "-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]
     : ["verify"];
   const start = performance.now();
-  const { log, failure } = await maven.run(request.logName, ["clean", ...goals, ...args], { jvmOptions });
+  const { log, failure } = await maven.run(request.logName, ["clean", ...goals, ...args], { jvmOptions, mavenOptions });
   const seconds = Math.round(performance.now() - start) / 1000;
 
   const tests = await readTestReports(projectDir, modules);

@@ -5,12 +5,13 @@ import * as z from "zod/mini";
 import type { Progress, Work } from "../../../engine/index.ts";
 import type { Module } from "../../../maven/effective-pom.ts";
 import { describeFailure } from "../../../maven/failure.ts";
+import { idleJacoco } from "../../../maven/shortcuts.ts";
 import { count, duration, some } from "../../../system/wording.ts";
 import { type Assessed, runTask, type Task } from "../assessment.ts";
 import { BehaviourChange, behaviourFault, compareBehaviour } from "../behaviour/compare-behaviour.ts";
 import { settingsOf } from "../settings.ts";
 import { type Bench, toolInputs } from "../toolchain.ts";
-import { Build, type CoverageSetup, runBuild } from "./build.ts";
+import { Build, type BuildRequest, type CoverageSetup, runBuild } from "./build.ts";
 import { Comparison, compareTests, mergeRuns, passed, testLabel } from "./compare-tests.ts";
 
 export const Verdict = z.object({
@@ -76,10 +77,13 @@ export class Verifier {
     const hasFinal = work.recordOf(buildTask(tree, "final"))?.status === "finished";
     const kind = wanted === "quick" && hasFinal ? "final" : wanted;
     return runTask(work, this.#task(tree, kind, title), async (dir, progress) => {
-      let build = await this.#build(tree, kind, dir, "build", progress);
-      if (compareTests(this.#baseline.build.tests, build.tests).failed.length > 0) {
+      const shortcuts = kind === "quick" ? idleJacoco(this.#baseline.modules) : [];
+      let build = await this.#build(kind, { tree, dir, logName: "build", shortcuts }, progress);
+      // A plugin that fails after the tests may have missed their coverage.
+      const mayBeOurs = shortcuts.length > 0 && build.failure?.kind === "build" && build.tests.length > 0;
+      if (mayBeOurs || compareTests(this.#baseline.build.tests, build.tests).failed.length > 0) {
         // The whole build runs again, since a test that fails only after another would pass by itself.
-        const again = await this.#build(tree, kind, dir, "build-again", (activity) =>
+        const again = await this.#build(kind, { tree, dir, logName: "build-again" }, (activity) =>
           progress(`once more: ${activity}`),
         );
         build = { ...again, tests: mergeRuns(build.tests, again.tests) };
@@ -143,11 +147,15 @@ export class Verifier {
     return { ...verdict, behaviour, red: behaviourFault(behaviour) };
   }
 
-  #build(tree: string, kind: BuildKind, dir: string, logName: string, progress: Progress): Promise<Build> {
+  #build(
+    kind: BuildKind,
+    what: Pick<BuildRequest, "tree" | "dir" | "logName" | "shortcuts">,
+    progress: Progress,
+  ): Promise<Build> {
     const { modules, build, coverage, recorder } = this.#baseline;
     const measures = kind === "measured" || (kind === "final" && coverage.value?.agent !== "replacing");
     const redAtStart = build.tests.some(({ status }) => status === "failed");
-    const request = { tree, modules, dir, logName, plain: kind === "final", redAtStart, recorder };
+    const request = { ...what, modules, plain: kind === "final", redAtStart, recorder };
     return runBuild(this.#bench, { ...request, coverage: measures ? coverage : { reason: "not asked for" } }, progress);
   }
 }
