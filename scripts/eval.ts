@@ -1,7 +1,7 @@
 /** `npm run eval -- [FLAGS OF modernize]`: your own agent program and login, on a weakened copy of the example. It costs money. */
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { describeSpending, runOf, statusOf } from "../src/engine/index.ts";
 import { decimal } from "../src/system/markdown.ts";
 import { count, duration } from "../src/system/wording.ts";
@@ -28,15 +28,21 @@ const command = [
   "4.0",
   ...process.argv.slice(2),
 ];
+// npm puts the dev dependencies first, and the agent programs among those are the tests', not the user's.
+const PATH = process.env.PATH?.split(delimiter)
+  .filter((folder) => folder !== resolve("node_modules/.bin"))
+  .join(delimiter);
 const { status } = spawnSync(process.execPath, command, {
   stdio: "inherit",
-  env: { VULN_SCANNER: "none", ...process.env },
+  env: { VULN_SCANNER: "none", ...process.env, PATH },
 });
 if (status === 2) process.exit(status);
 
 const { current_state, outputs, spending } = statusOf(runOf(modernize, dir));
-const score = (phase: string): string =>
-  decimal(Number(outputs[phase]?.testability_score ?? outputs.determine?.testability_score ?? 0));
+function score(phase: string): string {
+  const value = outputs[phase]?.testability_score ?? outputs.determine?.testability_score;
+  return typeof value === "number" ? decimal(value) : "not assessed";
+}
 console.log(`\nSuccess: ${status === 0 ? "yes" : `no, the run stands at ${current_state}`}`);
 console.log(`Score: ${score("determine")} to ${score("test")}`);
 for (const role of spending.roles)
