@@ -3,7 +3,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type { Verdict } from "../engine/index.ts";
-
 import { modernize } from "../workflows/modernize/index.ts";
 import { EXIT } from "./exit-codes.ts";
 import { Invocation, type Options } from "./invocation.ts";
