@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { classOfSource, sourcesIn } from "./build-output.ts";
 import type { Module, RemoteRepository } from "./effective-pom.ts";
+import { MavenError } from "./failure.ts";
 import type { Maven } from "./maven.ts";
 import { JACOCO_PLUGIN, JACOCO_VERSION } from "./plugins.ts";
 import { resolveJars } from "./probe.ts";
@@ -53,54 +54,61 @@ export function agentOption(
   return `-javaagent:${jars.agent}=destfile=${dataFile},append=true,includes=${[...includes].join(":") || "none"}`;
 }
 
-/** Reads JaCoCo's XML report. Generated code is left out: only the given sources count. */
-export async function readJacocoReport(
-  path: string,
-  module: string,
-  sources: readonly string[],
-): Promise<ClassCoverage[]> {
-  const wanted = new Set(sources);
-  const classes: ClassCoverage[] = [];
+interface Measured {
+  name: string;
+  sources: readonly string[];
+}
+
+/** Reads JaCoCo's XML report. Generated code is left out: only the modules' given sources count. */
+export async function readJacocoReport(path: string, modules: readonly Measured[]): Promise<ClassCoverage[]> {
+  const found = new Map<string, Omit<ClassCoverage, "module">>();
   await streamElements(path, ["package"], (element) => {
     for (const file of select(element, "sourcefile")) {
       const source = join(element.attributes.name ?? "", file.attributes.name ?? "");
       const lines = select(file, "line").map(({ attributes }) => attributes);
       const missedLines = lines.filter(({ ci }) => ci === "0").map(({ nr }) => Number(nr));
-      if (!wanted.has(source) || lines.length === 0) continue;
-      classes.push({ module, name: classOfSource(source), covered: lines.length - missedLines.length, missedLines });
+      if (lines.length === 0) continue;
+      found.set(source, { name: classOfSource(source), covered: lines.length - missedLines.length, missedLines });
     }
   });
-  return classes;
+  return modules.flatMap(({ name, sources }) =>
+    sources.flatMap((source) => found.get(source) ?? []).map((lines) => ({ module: name, ...lines })),
+  );
 }
 
 export interface CoverageRequest {
   jars: JacocoJars;
   dataFiles: readonly string[];
-  modules: readonly Module[];
+  modules: readonly Pick<Module, "name" | "sourceDir" | "classesDir">[];
   files: readonly string[];
   reportDir: string;
 }
 
-/** Holds every data file against each module's classes, so that a test counts for the code of other modules too. */
+/** Holds every data file against every module's classes, so that a test counts for the code of other modules too. */
 export async function measureCoverage(maven: Maven, request: CoverageRequest): Promise<ClassCoverage[]> {
-  const classes: ClassCoverage[] = [];
-  for (const module of request.modules) {
-    const classesDir = join(maven.projectDir, module.classesDir);
-    const sources = sourcesIn(request.files, module.sourceDir);
-    if (sources.length === 0 || !existsSync(classesDir)) continue;
-    const name = `jacoco-${module.name.replace(":", "-")}`;
+  const modules = request.modules
+    .map(({ name, sourceDir, classesDir }) => ({
+      name,
+      sources: sourcesIn(request.files, sourceDir),
+      classes: join(maven.projectDir, classesDir),
+    }))
+    .filter(({ sources, classes }) => sources.length > 0 && existsSync(classes));
+  const measure = async (name: string, some: typeof modules): Promise<ClassCoverage[]> => {
     const report = join(request.reportDir, `${name}.xml`);
-    await maven.jdkTool("java", name, [
-      "-jar",
-      request.jars.cli,
-      "report",
-      ...request.dataFiles,
-      "--classfiles",
-      classesDir,
-      "--xml",
-      report,
-    ]);
-    classes.push(...(await readJacocoReport(report, module.name, sources)));
+    const classFiles = some.flatMap(({ classes }) => ["--classfiles", classes]);
+    const args = ["-jar", request.jars.cli, "report", ...request.dataFiles, ...classFiles, "--xml", report];
+    await maven.jdkTool("java", name, args);
+    return readJacocoReport(report, some);
+  };
+
+  // One JVM does for all, unless two modules share a name: JaCoCo merges such source files, and refuses such classes.
+  const sources = modules.flatMap((module) => module.sources);
+  try {
+    if (modules.length > 1 && new Set(sources).size === sources.length) return await measure("jacoco", modules);
+  } catch (error) {
+    if (!(error instanceof MavenError)) throw error;
   }
+  const classes: ClassCoverage[] = [];
+  for (const module of modules) classes.push(...(await measure(`jacoco-${module.name.replace(":", "-")}`, [module])));
   return classes;
 }

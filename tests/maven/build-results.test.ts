@@ -120,7 +120,7 @@ it("reads JaCoCo's lines for the project's own sources, and PIT's mutants", asyn
       <sourcefile name="Generated.java"><line nr="1" mi="1" ci="0"/></sourcefile></package></report>`,
     "mutations.xml": `<mutations>${mutation(true, "TIMED_OUT")}${mutation(false, "SURVIVED")}${mutation(false, "NO_COVERAGE")}</mutations>`,
   });
-  expect(await readJacocoReport(join(dir, "jacoco.xml"), "m", ["a/Shop.java"])).toEqual([
+  expect(await readJacocoReport(join(dir, "jacoco.xml"), [{ name: "m", sources: ["a/Shop.java"] }])).toEqual([
     { module: "m", name: "a.Shop", covered: 1, missedLines: [4] },
   ]);
   expect(await readMutations(join(dir, "mutations.xml"), "m")).toMatchObject(
