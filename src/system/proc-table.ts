@@ -28,5 +28,5 @@ export async function list(): Promise<ProcessInfo[]> {
 }
 
 export async function carrying(marker: string, pids: readonly number[]): Promise<number[]> {
-  return pids.filter((pid) => fileOf(pid, "environ").includes(marker));
+  return pids.filter((pid) => ["environ", "cmdline"].some((name) => fileOf(pid, name).includes(marker)));
 }

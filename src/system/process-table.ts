@@ -5,7 +5,7 @@ import * as ps from "./ps-table.ts";
 interface ProcessTable {
   /** Every live process. A zombie has ended, and is left out. */
   list(): Promise<ProcessInfo[]>;
-  /** Those of `pids` whose environment holds `marker`. Nothing else of an environment is kept. */
+  /** Those of `pids` whose environment or command line holds `marker`. Nothing else of either is kept. */
   carrying(marker: string, pids: readonly number[]): Promise<number[]>;
 }
 

@@ -55,11 +55,11 @@ export async function finish(subject, { killAt = () => 0, killAfter = () => 0 } 
     KILL_SEEN: seen,
     NODE_EXTRA_CA_CERTS: undefined,
   };
-  const left = async () =>
-    carrying(
-      marker,
-      (await listProcesses()).map(({ pid }) => pid),
-    );
+  const left = async () => {
+    const pids = (await listProcesses()).map(({ pid }) => pid);
+    // A sandbox that was given another environment still names the project on its command line.
+    return [...(await carrying(marker, pids)), ...(await carrying(subject.dir, pids))];
+  };
   const lately = () => `The last points were:\n${read(seen).split("\n").slice(-6).join("\n")}`;
   let kills = 0;
   try {

@@ -20,6 +20,7 @@ describe.each(Object.entries(process.platform === "linux" ? { proc, ps } : { ps 
       expect(found).toMatchObject({ parent: process.pid, group: pid });
       expect(found.started).toBe((await ps.list()).find((each) => each.pid === pid).started);
       expect(await table.carrying("MARK=one/", [process.pid, pid])).toEqual([pid]);
+      expect(await table.carrying("a) Z 1 (b", [process.pid, pid])).toEqual([pid]);
       expect(await table.carrying("MARK=two/", [pid])).toEqual([]);
       child.kill();
       await once(child, "exit");

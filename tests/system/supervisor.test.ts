@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { listProcesses } from "../../src/system/process-table.ts";
@@ -23,6 +24,20 @@ it("ends what a child leaves running", async () => {
   const { last } = await run("sh", ["-c", "sleep 300 & echo $!"]);
   expect(Number(last)).toBeGreaterThan(0);
   expect((await listProcesses()).map(({ pid }) => pid)).not.toContain(Number(last));
+});
+
+it("ends a process that is its own only by the marker on its command line, as Codex's sandbox can be", async () => {
+  const supervisor = await Supervisor.start(join(scratch(), "record.json"), new AbortController().signal);
+  const idle = (marker) => {
+    const args = ["-e", "setInterval(() => {}, 1000)", `/turn/GATEWRIGHT_SUPERVISOR=${marker}`];
+    const child = spawn(process.execPath, args, { env: {}, detached: true, stdio: "ignore" });
+    onTestFinished(() => child.kill());
+    return child.pid;
+  };
+  const pids = [idle(supervisor.environment.GATEWRIGHT_SUPERVISOR), idle("another")];
+  await supervisor.stop();
+  const alive = (await listProcesses()).map(({ pid }) => pid);
+  expect(pids.map((pid) => alive.includes(pid))).toEqual([false, true]);
 });
 
 it("tells a timeout from a program that is not there", async () => {
