@@ -4,6 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { ruleOn } from "../../src/engine/rule/tool-rule.ts";
+import { permissionsIn } from "../support/permissions.ts";
 import { scratch, write } from "../support/repository.ts";
 import { oneOf, runs, soup } from "./support.ts";
 
@@ -15,17 +16,11 @@ write(root, { ".env.local": "", "src/main/A.java": "", "secrets/key": "", "LOOP.
 mkdirSync(join(root, "src/test/deep"), { recursive: true });
 symlinkSync("../../main", join(root, "src/test/deep/linked"));
 
-const PERMISSIONS = {
-  root,
-  checkout,
-  gitDir: join(checkout, ".git"),
-  runFolder: join(checkout, ".run"),
+const PERMISSIONS = permissionsIn(checkout, root, {
   writes: [join(root, "src/test")],
-  except: [],
-  mayCommit: false,
   allowed: ["cat", "ls", "xargs", "find"],
   secrets: [join(root, ".env.local")],
-};
+});
 
 /** In a sandbox, where the rule lets the most through. */
 const judged = (command) => ruleOn({ kind: "shell", command, sandboxed: true }, root, PERMISSIONS);

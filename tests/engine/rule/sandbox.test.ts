@@ -2,6 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { ruleOn } from "../../../src/engine/rule/tool-rule.ts";
+import { permissionsIn } from "../../support/permissions.ts";
 import { repository, write } from "../../support/repository.ts";
 
 const checkout = repository({ "README.md": "" }, "secrets");
@@ -20,17 +21,11 @@ symlinkSync("../../../.env", join(root, "notes.txt"));
 symlinkSync("../main/New.java", join(root, "src/test/Dangling.java"));
 symlinkSync("../main", join(root, "src/test/linked"));
 
-const PERMISSIONS = {
-  root,
-  checkout,
-  gitDir: join(checkout, ".git"),
-  runFolder: join(checkout, ".run"),
+const PERMISSIONS = permissionsIn(checkout, root, {
   writes: [join(root, "src/test"), join(root, "pom.xml")],
-  except: [],
-  mayCommit: false,
   allowed: ["cat", "grep", "tail", "just check", "sh check.sh"],
   secrets: [join(root, ".env.local")],
-};
+});
 
 const verdict = (call, more = {}) => ruleOn(call, root, { ...PERMISSIONS, ...more }).kind;
 const shell = (command, sandboxed, more) => verdict({ kind: "shell", command, sandboxed }, more);

@@ -2,6 +2,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { ruleOn } from "../../../src/engine/rule/tool-rule.ts";
+import { permissionsIn } from "../../support/permissions.ts";
 import { scratch, write } from "../../support/repository.ts";
 
 export const checkout = join(scratch(), "secrets/project");
@@ -23,17 +24,12 @@ symlinkSync("sub", join(root, "test/to-sub"));
 symlinkSync("ring", join(root, "ring"));
 for (const name of ["odd[1]", "key1"]) symlinkSync("../conf/.env", join(root, "test", name));
 
-const PERMISSIONS = {
-  root,
-  checkout,
-  gitDir: join(checkout, ".git"),
-  runFolder: join(checkout, ".run"),
+const PERMISSIONS = permissionsIn(checkout, root, {
   writes: [join(root, "test"), join(root, "test/fixed/open")],
   except: [join(root, "test/fixed")],
-  mayCommit: false,
   allowed: "cat ls echo grep rg rm touch cp mv sed perl dd popd export".split(" "),
   secrets: [join(root, "conf/.env"), "/elsewhere/.env"],
-};
+});
 
 export const ruled = (call, more) => ruleOn(call, root, { ...PERMISSIONS, ...more });
 export const shell = (command) => ({ kind: "shell", command, sandboxed: false });
