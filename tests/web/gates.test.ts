@@ -18,6 +18,24 @@ async function atGate(options = undefined, prepare = undefined) {
   return { ...loop, server, page };
 }
 
+const MAY_NOTIFY = { permissions: ["notifications"] };
+const recordNotifications = (page) =>
+  page.addInitScript(`
+    window.told = [];
+    window.Notification = new Proxy(Notification, {
+      construct: (real, args) => (told.push([args[0], args[1].tag]), new real(...args)),
+    });`);
+
+/** A browser draws no frames in a hidden tab, and late ones when it is busy. The function that is returned draws again. */
+async function holdFrames(page) {
+  await page.evaluate(`{
+    const [real, held] = [requestAnimationFrame, []];
+    window.requestAnimationFrame = (callback) => held.push(callback);
+    window.draw = () => (window.requestAnimationFrame = real, held.forEach((callback) => callback()));
+  }`);
+  return () => page.evaluate("draw()");
+}
+
 const decisionsOf = (folder) => JSON.parse(read(folder, "state.json")).decisions;
 
 describe.runIf(requireTools("chromium", "tmux"))("a gate in the browser", { timeout: 120_000 }, () => {
@@ -105,13 +123,7 @@ describe.runIf(requireTools("chromium", "tmux"))("a gate in the browser", { time
   });
 
   it("recovers after the server restarts, with what was typed, and tells of the next gate", async () => {
-    const { page, command, server, folder } = await atGate({ permissions: ["notifications"] }, (each) =>
-      each.addInitScript(`
-        window.told = [];
-        window.Notification = new Proxy(Notification, {
-          construct: (real, args) => (told.push([args[0], args[1].tag]), new real(...args)),
-        });`),
-    );
+    const { page, command, server, folder } = await atGate(MAY_NOTIFY, recordNotifications);
     expect(page.url()).not.toContain(server.token);
     await press(page, "Reject…");
     await page.getByLabel("Why?").fill("typed before the restart");
@@ -134,6 +146,41 @@ describe.runIf(requireTools("chromium", "tmux"))("a gate in the browser", { time
     const stranger = await visit(restarted.origin);
     await sees(stranger, "This page needs the token");
     expect(await stranger.locator("body").innerText()).not.toContain("greeter");
+  });
+
+  it("tells of the next gate while its tab is hidden", async () => {
+    const { page, command, gate } = await atGate(MAY_NOTIFY, recordNotifications);
+    await holdFrames(page);
+    await page.evaluate("Object.defineProperty(document, 'hidden', { value: true })");
+
+    await command.ending(3, "reject", "--gate", gate, "--reason", "again");
+    await until(() => page.evaluate("told.length"), "a notification");
+    expect(await page.evaluate("told.map(([, tag]) => tag)")).toEqual([(await command.json("next")).gate]);
+
+    await command.run("abort");
+    await until(async () => (await page.title()) === "Gatewright", "the title to drop its count");
+  });
+
+  it("does not bring back a view that was left before a frame was drawn", async () => {
+    const { page, command, gate, id } = await atGate();
+    await follow(page, "All runs");
+    await page.locator(".runs").waitFor();
+    const draw = await holdFrames(page);
+    await follow(page, /Needs approval/);
+    await page.locator(".runs").waitFor({ state: "detached" });
+    await follow(page, "All runs");
+    await page.locator(".runs").waitFor();
+    await draw();
+
+    const listAnswers = () => page.waitForResponse("**/api/runs");
+    await listAnswers();
+    const asked = [];
+    page.on("request", (request) => asked.push(request.url()));
+    await command.ending(3, "reject", "--gate", gate, "--reason", "again");
+    await listAnswers();
+    await listAnswers();
+    expect(await page.locator(".run-head").count()).toBe(0);
+    expect(asked.filter((url) => url.includes(id))).toEqual([]);
   });
 
   it("pages through a long log, and resumes a run that no process drives", async () => {

@@ -1,5 +1,5 @@
 /** The address names what is shown, so that the browser's own history and links work. */
-import { useEffect, useState } from "hono/jsx/dom";
+import { useLayoutEffect, useState } from "hono/jsx/dom";
 import { takeToken } from "./api.ts";
 
 export interface Address {
@@ -21,7 +21,7 @@ function current(): Address {
 
 export function useAddress(): Address {
   const [address, setAddress] = useState(current);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const follow = (): void => setAddress(current());
     addEventListener("hashchange", follow);
     follow();

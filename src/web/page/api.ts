@@ -1,5 +1,5 @@
 /** The page asks and asks again. It holds no connection, so a restart of the server loses nothing. */
-import { useEffect, useState } from "hono/jsx/dom";
+import { useLayoutEffect, useState } from "hono/jsx/dom";
 import { messageOf } from "../../system/errors.ts";
 
 const TOKEN = "gatewright-token";
@@ -42,7 +42,7 @@ export interface Polled<T> {
  */
 export function usePolled<T>(path: string, ms: number, version?: unknown): Polled<T> {
   const [state, setState] = useState<Polled<T>>({});
-  useEffect(() => {
+  useLayoutEffect(() => {
     let isOver = false;
     let last: string | undefined;
     let timer: number | undefined;

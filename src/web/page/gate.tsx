@@ -1,5 +1,5 @@
 /** The controls of each kind of gate. */
-import { useEffect, useState } from "hono/jsx/dom";
+import { useLayoutEffect, useState } from "hono/jsx/dom";
 import { capitalized } from "../../system/wording.ts";
 import { type Element, stateLabel } from "../parts/format.ts";
 import type { DecisionBody, GateView } from "../views.ts";
@@ -178,7 +178,10 @@ export function Gate({
   decide: Decide;
 }): Element {
   const [isArmed, setArmed] = useState(false);
-  useEffect(() => void setTimeout(() => setArmed(true), ARMING_MS), []);
+  useLayoutEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
   const pinned: Decide = (body) => decide({ ...body, gate: gate.id });
   return (
     <fieldset

@@ -1,4 +1,4 @@
-import { render, useEffect } from "hono/jsx/dom";
+import { render, useLayoutEffect } from "hono/jsx/dom";
 import type { Element } from "../parts/format.ts";
 import type { RunList } from "../views.ts";
 import { useAddress } from "./address.ts";
@@ -11,7 +11,7 @@ function App(): Element {
   const address = useAddress();
   const list = usePolled<RunList>("", 1000);
   const waiting = list.data?.runs.filter(({ standing }) => standing === "waiting").length ?? 0;
-  useEffect(() => {
+  useLayoutEffect(() => {
     document.title = waiting > 0 ? `(${waiting}) Gatewright` : "Gatewright";
   }, [waiting]);
   return (

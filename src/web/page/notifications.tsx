@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "hono/jsx/dom";
+import { useLayoutEffect, useRef, useState } from "hono/jsx/dom";
 import { type Element, stateLabel } from "../parts/format.ts";
 import type { RunSummary } from "../views.ts";
 import { hrefOf } from "./address.ts";
@@ -23,7 +23,7 @@ function tellOf({ id, gate = "", project, workflow, state, badge }: RunSummary):
 export function Notifications({ runs }: { runs: RunSummary[] | undefined }): Element {
   const [allowed, setAllowed] = useState(permission);
   const known = useRef<Set<string | undefined>>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!runs) return;
     const fresh = runs.filter(({ gate }) => gate !== undefined && known.current && !known.current.has(gate));
     known.current = new Set(runs.map(({ gate }) => gate));

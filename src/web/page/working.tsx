@@ -1,5 +1,5 @@
 /** A run between gates: what it is doing, and the end of whatever it wrote to last. */
-import { useEffect, useState } from "hono/jsx/dom";
+import { useLayoutEffect, useState } from "hono/jsx/dom";
 import { duration } from "../../system/wording.ts";
 import { type Element, stateLabel } from "../parts/format.ts";
 import type { FileEntry, RunView } from "../views.ts";
@@ -8,7 +8,7 @@ import { FileViewer } from "./file-viewer.tsx";
 
 function Elapsed({ since }: { since: string }): Element {
   const [now, setNow] = useState(Date.now());
-  useEffect(() => {
+  useLayoutEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 1000);
     return () => clearInterval(timer);
   }, []);
