@@ -1,5 +1,5 @@
 import { createServer, type ServerResponse } from "node:http";
-import { compareVersions, lineOf } from "../src/maven/version.ts";
+import { compareVersions, lineOf } from "../src/jvm/version.ts";
 
 const CENTRAL = "https://repo.maven.apache.org/maven2";
 

@@ -7,7 +7,7 @@ const LAYERS = [
   ["workflows"],
   ["pull-request"],
   ["agents", "maven", "osv"],
-  ["engine"],
+  ["engine", "jvm"],
   ["system"],
 ];
 

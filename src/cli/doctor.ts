@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Diagnosis, openProject, readSettings, valuesOf, type Workflow } from "../engine/index.ts";
-import { compareVersions } from "../maven/version.ts";
+import { compareVersions } from "../jvm/version.ts";
 import { messageOf } from "../system/errors.ts";
 import { Git } from "../system/git.ts";
 import { tryLock } from "../system/lock.ts";

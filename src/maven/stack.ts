@@ -1,7 +1,7 @@
+import { compareVersions } from "../jvm/version.ts";
 import { type Declaration, declarationsOf } from "./declarations.ts";
 import type { Module } from "./effective-pom.ts";
 import { findProperty, interpolate, type Pom } from "./pom.ts";
-import { compareVersions } from "./version.ts";
 import { textOf } from "./xml.ts";
 
 export const BOOT_GROUP = "org.springframework.boot";

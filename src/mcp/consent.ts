@@ -5,7 +5,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
-import { compareVersions } from "../maven/version.ts";
+import { compareVersions } from "../jvm/version.ts";
 import type { Consent } from "./tool.ts";
 
 /** Claude Code shows the user each call of a tool so marked, whatever its permission rules say. */

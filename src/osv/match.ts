@@ -1,6 +1,6 @@
 /** The evaluation algorithm of the OSV schema, in Maven's version order. */
 
-import { compareVersions } from "../maven/version.ts";
+import { compareVersions } from "../jvm/version.ts";
 import { type Affected, mavenName, type OsvRecord, type RangeEvent } from "./record.ts";
 import type { PackageVersion } from "./scan.ts";
 

@@ -1,6 +1,6 @@
+import { stableUpgrades } from "../../jvm/version.ts";
 import type { Managed, Module } from "../../maven/effective-pom.ts";
 import type { Releases } from "../../maven/releases.ts";
-import { stableUpgrades } from "../../maven/version.ts";
 import { blocks, mono, plain, report, section, table } from "../../system/markdown.ts";
 import type { Assessed } from "./assessment.ts";
 import { notAssessed, projectName, vulnerabilityPhrase } from "./phrases.ts";

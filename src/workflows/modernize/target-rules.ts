@@ -1,5 +1,5 @@
 /** Which targets are allowed. Pure. */
-import { compareVersions, isPreRelease, lineOf, majorOf } from "../../maven/version.ts";
+import { compareVersions, isPreRelease, lineOf, majorOf } from "../../jvm/version.ts";
 import { InputError } from "../../system/errors.ts";
 
 export interface Stack {

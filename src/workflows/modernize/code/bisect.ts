@@ -1,6 +1,7 @@
 /** Finds the units of a batch that keep the build green. It only decides: `attempt` does the building. */
+
+import { majorOf } from "../../../jvm/version.ts";
 import { artifactOf } from "../../../maven/declarations.ts";
-import { majorOf } from "../../../maven/version.ts";
 import type { Row, Unit } from "./worklist.ts";
 
 export interface Red {

@@ -1,9 +1,10 @@
 /** Stage D's rows: outdated versions that the project's own POMs decide. Pure. */
+
+import { lineOf, majorOf, stableUpgrades } from "../../../jvm/version.ts";
 import { managementFor } from "../../../maven/catalog.ts";
 import { type Declaration, declarationsOf, groupOf } from "../../../maven/declarations.ts";
 import { nameOfPom } from "../../../maven/pom.ts";
 import { BOOT_GROUP, effectiveBoot } from "../../../maven/stack.ts";
-import { lineOf, majorOf, stableUpgrades } from "../../../maven/version.ts";
 import { frozenBy } from "./plan-drops.ts";
 import type { Row } from "./worklist.ts";
 import { newRow, PLAIN_VERSION, propertyOf, type WorklistFacts } from "./worklist-facts.ts";

@@ -1,9 +1,10 @@
 /** Stage C's rows: versions that a BOM or an outside parent already manages. Pure. */
+
+import { compareVersions } from "../../../jvm/version.ts";
 import { effectiveVersion, managementFor } from "../../../maven/catalog.ts";
 import { type Declaration, declarationsOf } from "../../../maven/declarations.ts";
 import type { Dependency, Managed, Plugin } from "../../../maven/effective-pom.ts";
 import { nameOfPom, type Pom } from "../../../maven/pom.ts";
-import { compareVersions } from "../../../maven/version.ts";
 import { child } from "../../../maven/xml.ts";
 import { isIgnored } from "../settings.ts";
 import type { Row } from "./worklist.ts";

@@ -1,7 +1,7 @@
 import { describeSpending, type Spending } from "../../../engine/index.ts";
+import { majorOf } from "../../../jvm/version.ts";
 import type { Module } from "../../../maven/effective-pom.ts";
 import { effectiveBoot } from "../../../maven/stack.ts";
-import { majorOf } from "../../../maven/version.ts";
 import {
   blocks,
   bullets,

@@ -1,5 +1,5 @@
+import { majorOf } from "../../../jvm/version.ts";
 import type { BootRelease } from "../../../maven/boot-release.ts";
-import { majorOf } from "../../../maven/version.ts";
 import {
   blocks,
   bullets,

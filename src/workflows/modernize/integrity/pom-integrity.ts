@@ -1,8 +1,9 @@
 /** What an agent may not do to a POM. Pure. */
+
+import { compareVersions } from "../../../jvm/version.ts";
 import { declarationsOf } from "../../../maven/declarations.ts";
 import { type Pom, parsePom, sectionsOf } from "../../../maven/pom.ts";
 import { declaredBoot, declaredJava } from "../../../maven/stack.ts";
-import { compareVersions } from "../../../maven/version.ts";
 import { ancestors, descendants, select, textOf, type XmlElement } from "../../../maven/xml.ts";
 import { messageOf } from "../../../system/errors.ts";
 import type { ChangedFile } from "./changed-files.ts";

@@ -1,7 +1,7 @@
+import { compareVersions, lineOf } from "../../../jvm/version.ts";
 import type { Declaration } from "../../../maven/declarations.ts";
 import type { Module } from "../../../maven/effective-pom.ts";
 import type { Site } from "../../../maven/pom.ts";
-import { compareVersions, lineOf } from "../../../maven/version.ts";
 import { lineAt } from "../../../system/splice.ts";
 import type { BuildContext, Editors, Release } from "./context.ts";
 

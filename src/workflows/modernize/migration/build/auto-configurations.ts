@@ -1,6 +1,6 @@
+import { majorOf } from "../../../../jvm/version.ts";
 import { artifactOf } from "../../../../maven/declarations.ts";
 import type { Module } from "../../../../maven/effective-pom.ts";
-import { majorOf } from "../../../../maven/version.ts";
 import type { ConfigEntry } from "../config/configuration.ts";
 import { KeyMetadata } from "../config/key-metadata.ts";
 import type { CodeContext } from "../context.ts";

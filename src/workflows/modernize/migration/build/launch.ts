@@ -1,4 +1,4 @@
-import { compareVersions } from "../../../../maven/version.ts";
+import { compareVersions } from "../../../../jvm/version.ts";
 import { descendants } from "../../../../maven/xml.ts";
 import type { BuildContext } from "../context.ts";
 import { editEach, type NotedSplice } from "../text-edits.ts";

@@ -1,8 +1,8 @@
+import { majorOf } from "../../../../jvm/version.ts";
 import type { Declaration } from "../../../../maven/declarations.ts";
 import type { Management } from "../../../../maven/effective-pom.ts";
 import { interpolate, type Site } from "../../../../maven/pom.ts";
 import { removeElement } from "../../../../maven/pom-edit.ts";
-import { majorOf } from "../../../../maven/version.ts";
 import { child, textOf } from "../../../../maven/xml.ts";
 import type { BuildContext } from "../context.ts";
 import { isBelow } from "../project.ts";

@@ -1,10 +1,10 @@
+import { compareVersions, majorOf } from "../../../../jvm/version.ts";
 import { declarationsOf, groupOf } from "../../../../maven/declarations.ts";
 import type { Module } from "../../../../maven/effective-pom.ts";
 import { lineage, valueSite } from "../../../../maven/pom.ts";
 import { appendTo, setValue } from "../../../../maven/pom-edit.ts";
 import { coordinatesXml } from "../../../../maven/probe.ts";
 import { COMPILER_PLUGIN } from "../../../../maven/stack.ts";
-import { compareVersions, majorOf } from "../../../../maven/version.ts";
 import { child, descendants } from "../../../../maven/xml.ts";
 import type { BuildContext, CodeContext } from "../context.ts";
 import { isBelow, managedVersionOf } from "../project.ts";

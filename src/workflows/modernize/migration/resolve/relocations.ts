@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
+import { compareVersions, isDateLike, isPreRelease } from "../../../../jvm/version.ts";
 import { artifactOf, groupOf } from "../../../../maven/declarations.ts";
 import type { Maven } from "../../../../maven/maven.ts";
 import { listReleases } from "../../../../maven/releases.ts";
-import { compareVersions, isDateLike, isPreRelease } from "../../../../maven/version.ts";
 import { child, textOf } from "../../../../maven/xml.ts";
 import { Cache } from "../../../../system/cache.ts";
 import type { Artifacts } from "./artifacts.ts";

@@ -1,6 +1,6 @@
+import { compareVersions, lineOf, majorOf } from "../../../../jvm/version.ts";
 import { MavenError } from "../../../../maven/failure.ts";
 import { BOOT_GROUP } from "../../../../maven/stack.ts";
-import { compareVersions, lineOf, majorOf } from "../../../../maven/version.ts";
 import type { BuildContext } from "../context.ts";
 import type { Jar } from "../jars/jar.ts";
 import type { Artifacts } from "./artifacts.ts";

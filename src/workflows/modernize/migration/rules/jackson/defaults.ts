@@ -1,5 +1,5 @@
+import { compareVersions } from "../../../../../jvm/version.ts";
 import type { Module } from "../../../../../maven/effective-pom.ts";
-import { compareVersions } from "../../../../../maven/version.ts";
 import type { CodeContext } from "../../context.ts";
 import { applicationsOf, had, isDependency, isPartOf } from "../../project.ts";
 import type { Rule } from "../rule.ts";

@@ -1,5 +1,5 @@
+import { compareVersions, lineOf, majorOf } from "../../../../../jvm/version.ts";
 import { artifactOf, type Declaration } from "../../../../../maven/declarations.ts";
-import { compareVersions, lineOf, majorOf } from "../../../../../maven/version.ts";
 import type { BuildContext } from "../../context.ts";
 import { isDependency, isManaged, reaches, reportInPom } from "../../project.ts";
 import { isBoot } from "../../resolve/boot-release.ts";

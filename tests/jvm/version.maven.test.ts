@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { compareVersions } from "../../src/maven/version.ts";
+import { compareVersions } from "../../src/jvm/version.ts";
 import { requireTools } from "../support/tools.ts";
 
 type Pair = [string, string];

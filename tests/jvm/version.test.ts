@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { compareVersions, isDateLike, isPreRelease, lineOf, majorOf, stableUpgrades } from "../../src/maven/version.ts";
+import { compareVersions, isDateLike, isPreRelease, lineOf, majorOf, stableUpgrades } from "../../src/jvm/version.ts";
 
 describe("Maven's version order", () => {
   it.each([
