@@ -2,7 +2,7 @@
 import type { Agent } from "../engine/index.ts";
 import { InputError } from "../system/errors.ts";
 import { isInstalled } from "../system/installed.ts";
-import { splitCommand } from "./acp/split-command.ts";
+import { splitWords } from "../system/shell-words.ts";
 
 type Adapter = Omit<Agent, "name">;
 
@@ -10,8 +10,9 @@ function loaderOf(name: string): () => Promise<Adapter> {
   if (name === "claude") return async () => (await import("./claude/claude.ts")).claude;
   if (name === "codex") return async () => (await import("./codex/codex.ts")).codex;
   if (!name.startsWith("acp:")) throw new InputError(`There is no agent "${name}". Use claude, codex or acp:COMMAND.`);
-  const command = splitCommand(name.slice("acp:".length));
-  return async () => (await import("./acp/acp.ts")).acp(command);
+  const [command, ...args] = splitWords(name.slice("acp:".length), { backslash: "escape" });
+  if (!command) throw new InputError('acp: needs the command that starts the agent, as in "acp:opencode acp".');
+  return async () => (await import("./acp/acp.ts")).acp(command, args);
 }
 
 export function agentNamed(name: string): Agent {

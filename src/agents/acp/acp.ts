@@ -5,19 +5,19 @@ import { hangUp } from "../json-lines.ts";
 import { inspectProgram } from "../probe.ts";
 import { Conversation } from "./conversation.ts";
 import { isOpenCode, openCodeEnvironment } from "./open-code.ts";
-import type { CommandLine } from "./split-command.ts";
 
-export function acp(command: CommandLine): Omit<Agent, "name"> {
-  const title = isOpenCode(command) ? "OpenCode" : `The ACP agent ${command.program}`;
+export function acp(command: string, args: readonly string[]): Omit<Agent, "name"> {
+  const openCode = isOpenCode([command, ...args]);
+  const title = openCode ? "OpenCode" : `The ACP agent ${command}`;
   const program: Program = {
     title,
-    command: command.program,
-    install: `Put ${command.program} on the PATH, or choose another program with --agent.`,
-    logIn: `Log in as ${command.program} itself describes, or check its API key.`,
+    command,
+    install: `Put ${command} on the PATH, or choose another program with --agent.`,
+    logIn: `Log in as ${command} itself describes, or check its API key.`,
   };
   const gaps = [
     `${title} gets no OS sandbox: a command that is allowed can reach the network and all your files.`,
-    isOpenCode(command)
+    openCode
       ? "OpenCode does not ask the tool-call rule about MCP tools, a bare redirection, or what its agent's settings allow."
       : `${title} decides itself which tool calls it shows the tool-call rule, and when it reports usage.`,
   ];
@@ -25,8 +25,8 @@ export function acp(command: CommandLine): Omit<Agent, "name"> {
     inspect: () => inspectProgram(program, async () => gaps),
     async run(turn) {
       if (turn.signal.aborted) return { kind: "cancelled" };
-      const env = isOpenCode(command) ? openCodeEnvironment(turn.scratchDir) : {};
-      const child = turn.start(command.program, command.args, env);
+      const env = openCode ? openCodeEnvironment(turn.scratchDir) : {};
+      const child = turn.start(command, args, env);
       const ending = await new Conversation(program, turn, child).run();
       await hangUp(child);
       return ending;

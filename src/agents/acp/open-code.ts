@@ -4,7 +4,6 @@ import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod/mini";
 import { apiKeyVariables } from "../api-keys.ts";
-import type { CommandLine } from "./split-command.ts";
 
 const PERMISSIONS = {
   bash: "ask",
@@ -51,8 +50,8 @@ export const Gatewright = async () => ({
 `;
 }
 
-export function isOpenCode({ program, args }: CommandLine): boolean {
-  return [program, ...args].some((word) => basename(word).startsWith("opencode"));
+export function isOpenCode(commandLine: readonly string[]): boolean {
+  return commandLine.some((word) => basename(word).startsWith("opencode"));
 }
 
 /** OpenCode lays these over the user's own configuration. */
