@@ -1,4 +1,4 @@
-import { isAlive } from "../system/is-alive.ts";
+import { isAlive } from "../system/process-table.ts";
 import { pendingDecision } from "./decision-files.ts";
 import { type Next, nextOf } from "./next.ts";
 import { type Run, stateOf } from "./runs.ts";

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode } from "./errors.ts";
-import type { ProcessInfo } from "./process-info.ts";
-import { carrying, listProcesses } from "./process-table.ts";
+import { findMarkedProcesses, listProcesses, type ProcessInfo } from "./process-table.ts";
 
 export const MARKER_VARIABLE = "GATEWRIGHT_SUPERVISOR";
 
@@ -26,7 +25,7 @@ async function findMembers(family: Family, known: Map<number, number>): Promise<
   const recent = (await listProcesses()).filter(
     ({ pid, started }) => pid !== process.pid && started >= family.since - CLOCK_SLACK_MS,
   );
-  const marked = await carrying(
+  const marked = await findMarkedProcesses(
     `${MARKER_VARIABLE}=${family.marker}`,
     recent.map(({ pid }) => pid),
   );

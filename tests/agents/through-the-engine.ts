@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { decide, resume, start } from "../../src/engine/driving.ts";
 import { statusOf } from "../../src/engine/index.ts";
-import { carrying, listProcesses } from "../../src/system/process-table.ts";
+import { findMarkedProcesses, listProcesses } from "../../src/system/process-table.ts";
 import { git, read, repository, scratch, until, write } from "../support/repository.ts";
 import { steps } from "../support/scripted-model.ts";
 import { NO_INPUT, options } from "../support/toy-workflow.ts";
@@ -170,7 +170,7 @@ export function testKill(agent, { programToo = false } = {}) {
     await until(() => existsSync(join(worktree, "test/started")), "the long command", 100);
     const marker = `GATEWRIGHT_TURN=${statusOf(run).run_id}/`;
     const family = async () =>
-      carrying(
+      findMarkedProcesses(
         marker,
         (await listProcesses()).map(({ pid }) => pid),
       );

@@ -3,8 +3,7 @@ import { once } from "node:events";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import * as proc from "../../src/system/proc-table.ts";
-import * as ps from "../../src/system/ps-table.ts";
+import { procTable as proc, psTable as ps } from "../../src/system/process-table.ts";
 import { scratch } from "../support/repository.ts";
 
 describe.each(Object.entries(process.platform === "linux" ? { proc, ps } : { ps }))(
@@ -19,13 +18,13 @@ describe.each(Object.entries(process.platform === "linux" ? { proc, ps } : { ps 
       const found = (await table.list()).find((each) => each.pid === pid);
       expect(found).toMatchObject({ parent: process.pid, group: pid });
       expect(found.started).toBe((await ps.list()).find((each) => each.pid === pid).started);
-      expect(await table.carrying("MARK=one/", [process.pid, pid])).toEqual([pid]);
-      expect(await table.carrying("a) Z 1 (b", [process.pid, pid])).toEqual([pid]);
-      expect(await table.carrying("MARK=two/", [pid])).toEqual([]);
+      expect(await table.findMarked("MARK=one/", [process.pid, pid])).toEqual([pid]);
+      expect(await table.findMarked("a) Z 1 (b", [process.pid, pid])).toEqual([pid]);
+      expect(await table.findMarked("MARK=two/", [pid])).toEqual([]);
       child.kill();
       await once(child, "exit");
       expect((await table.list()).map((each) => each.pid)).not.toContain(pid);
-      expect(await table.carrying("MARK=one/", [pid])).toEqual([]);
+      expect(await table.findMarked("MARK=one/", [pid])).toEqual([]);
     });
   },
 );

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { archivedRuns, findRuns, loadDriver, type Run, type RunRecord, type Workflow } from "../../engine/index.ts";
 import type { Fleet } from "../../fleet/fleet.ts";
 import { InputError } from "../../system/errors.ts";
-import { isAlive } from "../../system/is-alive.ts";
+import { isAlive } from "../../system/process-table.ts";
 import type { Badge, RunList, RunSummary } from "../views.ts";
 import { fleetView, runsOfFleet } from "./fleet-view.ts";
 
