@@ -1,6 +1,6 @@
 /** What other ACP agents do and OpenCode does not, against an agent made with the protocol's own SDK. */
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { shellWord } from "../../src/agents/shell-word.ts";
 import { scratch } from "../support/repository.ts";
 import { directTurn } from "./direct-turn.ts";
@@ -35,3 +35,35 @@ test("calls it a crash, in the program's words, when it exits while its child ke
   const { ending } = await directTurn(`acp:sh -c ${shellWord(script)}`, scratch());
   expect(ending).toMatchObject({ cause: "crash", message: expect.stringMatching(/code 3.*out of luck/s) });
 });
+
+test("ignores log lines and unknown updates in silence, and takes the last answer of an agent that exits at once", async () => {
+  const printed = vi.spyOn(console, "error");
+  onTestFinished(() => printed.mockRestore());
+  const update = (fields) => ({ method: "session/update", params: { sessionId: "only", update: fields } });
+  const agent = scriptedAgent({
+    initialize: [{ id: "a log entry" }, { result: { protocolVersion: 1 } }],
+    "session/new": [{ result: { sessionId: "only" } }],
+    "session/prompt": [
+      update({ sessionUpdate: "from_a_later_version" }),
+      update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: "Done." } }),
+      { result: { stopReason: "end_turn" } },
+    ],
+  });
+  expect((await directTurn(agent, scratch())).ending).toEqual({ kind: "finished", text: "Done." });
+  expect(printed).not.toHaveBeenCalled();
+});
+
+test("fails an agent that speaks another version of the protocol", async () => {
+  const { ending } = await directTurn(scriptedAgent({ initialize: [{ result: { protocolVersion: 2 } }] }), scratch());
+  expect(ending).toMatchObject({ cause: "crash", message: expect.stringContaining("its answer to initialize") });
+});
+
+/** Writes the listed messages for each method, and exits after the prompt. */
+function scriptedAgent(replies) {
+  const script = `require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
+    const { id, method } = JSON.parse(line);
+    for (const reply of ${JSON.stringify(replies)}[method]) console.log(JSON.stringify(reply.result ? { id, ...reply } : reply));
+    if (method === "session/prompt") process.exit();
+  });`;
+  return `acp:${[process.execPath, "-e", script].map(shellWord).join(" ")}`;
+}

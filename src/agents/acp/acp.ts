@@ -3,7 +3,6 @@ import type { Agent } from "../../engine/index.ts";
 import type { Program } from "../endings.ts";
 import { hangUp } from "../json-lines.ts";
 import { inspectProgram } from "../probe.ts";
-import { Conversation } from "./conversation.ts";
 import { isOpenCode, openCodeEnvironment } from "./open-code.ts";
 
 export function acp(command: string, args: readonly string[]): Omit<Agent, "name"> {
@@ -24,6 +23,8 @@ export function acp(command: string, args: readonly string[]): Omit<Agent, "name
   return {
     inspect: () => inspectProgram(program, async () => gaps),
     async run(turn) {
+      // Loaded here because it imports the SDK, which `inspect` does not need.
+      const { Conversation } = await import("./conversation.ts");
       if (turn.signal.aborted) return { kind: "cancelled" };
       const env = openCode ? openCodeEnvironment(turn.scratchDir) : {};
       const child = turn.start(command, args, env);

@@ -1,13 +1,23 @@
 /** One prompt in an ACP session. */
 import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type ClientContext,
+  client,
+  methods,
+  type PromptRequest,
+  type RequestPermissionRequest,
+  type RequestPermissionResponse,
+  type SessionUpdate,
+  type ToolCallUpdate,
+} from "@agentclientprotocol/sdk";
 import type { AgentEnding, AgentTurn, Child, ToolCall } from "../../engine/index.ts";
 import { endedEarly, type Program } from "../endings.ts";
-import { ProgramGone, RpcError, RpcPeer } from "../json-rpc.ts";
+import { ProgramGone, RpcError } from "../json-rpc.ts";
 import { ruleOn, UNREADABLE_CALL } from "../tool-calls.ts";
+import { request, streamOf } from "./connection.ts";
 import { endingOf, insteadOfRetry } from "./endings.ts";
-import { Meter } from "./meter.ts";
+import { Meter, PromptResult } from "./meter.ts";
 import { PLUGIN_METHOD, PluginNews } from "./open-code.ts";
-import { PermissionRequest, Prompted, SessionUpdate, type ToolUpdate, type Update } from "./protocol.ts";
 import { openSession } from "./session.ts";
 import { callsOf, joined } from "./tools.ts";
 
@@ -17,9 +27,9 @@ export class Conversation {
   readonly #program: Program;
   readonly #turn: AgentTurn;
   readonly #child: Child;
-  readonly #peer: RpcPeer;
+  readonly #agent: ClientContext;
   readonly #meter: Meter;
-  readonly #calls = new Map<string, ToolUpdate>();
+  readonly #calls = new Map<string, ToolCallUpdate>();
   readonly #shown = new Set<string>();
   /** Set with the prompt. Updates that come before it replay the conversation so far. */
   #sessionId: string | undefined;
@@ -33,22 +43,28 @@ export class Conversation {
     this.#turn = turn;
     this.#child = child;
     this.#meter = new Meter(turn.conversation?.usage);
-    this.#peer = new RpcPeer(child, {
-      notified: (method, params) => this.#notified(method, params),
-      asked: (method, params) => (method === "session/request_permission" ? this.#permit(params) : undefined),
-    });
+    this.#agent = client({ name: "gatewright" })
+      .onRequest(methods.client.session.requestPermission, ({ params }) => this.#onPermissionRequest(params))
+      .onNotification(methods.client.session.update, ({ params }) => this.#onUpdate(params.update))
+      .onNotification(
+        PLUGIN_METHOD,
+        (params) => PluginNews.safeParse(params).data,
+        ({ params }) => this.#onPluginEvent(params),
+      )
+      .connect(streamOf(child)).agent;
   }
 
   async run(): Promise<AgentEnding> {
     const { prompt, signal } = this.#turn;
     try {
-      const sessionId = await openSession(this.#peer, this.#turn);
+      const sessionId = await openSession(this.#agent, this.#turn);
       if (signal.aborted) return { kind: "cancelled" };
       signal.addEventListener("abort", () => this.#stop({ kind: "cancelled" }));
       this.#sessionId = sessionId;
       // Agents take a leading slash for one of their own commands.
-      const params = { sessionId, prompt: [{ type: "text", text: prompt.replace(/^\s*\//, "Task: /") }] };
-      const { usage } = await this.#peer.request("session/prompt", params, Prompted);
+      const text = prompt.replace(/^\s*\//, "Task: /");
+      const params: PromptRequest = { sessionId, prompt: [{ type: "text", text }] };
+      const { usage } = await request(this.#agent, "session/prompt", params, PromptResult);
       this.#endMessage();
       this.#meter.ended(usage);
       this.#reportUsage();
@@ -64,20 +80,17 @@ export class Conversation {
   }
 
   #stop(ending: AgentEnding | undefined): void {
-    if (!ending || this.#ending) return;
+    if (!ending || this.#ending || !this.#sessionId) return;
     this.#ending = ending;
-    this.#peer.notify("session/cancel", { sessionId: this.#sessionId });
+    // This fails only when the agent has already exited.
+    this.#agent.notify("session/cancel", { sessionId: this.#sessionId }).catch(() => undefined);
   }
 
-  #notified(method: string, params: unknown): void {
-    if (!this.#sessionId) return;
-    const update = method === "session/update" && SessionUpdate.safeParse(params).data?.update;
-    if (update) this.#take(update);
-    const news = method === PLUGIN_METHOD && PluginNews.safeParse(params).data;
-    if (!news) return;
-    if ("attempt" in news) this.#stop(insteadOfRetry(this.#program, news));
+  #onPluginEvent(event: PluginNews | undefined): void {
+    if (!this.#sessionId || !event) return;
+    if ("attempt" in event) this.#stop(insteadOfRetry(this.#program, event));
     else {
-      this.#meter.request(news);
+      this.#meter.request(event);
       this.#reportUsage();
     }
   }
@@ -86,12 +99,14 @@ export class Conversation {
     this.#turn.report({ type: "usage", usage: this.#meter.usage });
   }
 
-  #take(update: Update): void {
-    if (update.sessionUpdate === "agent_message_chunk") this.#saying += update.content.text;
-    else if (update.sessionUpdate === "usage_update") {
+  #onUpdate(update: SessionUpdate): void {
+    if (!this.#sessionId) return;
+    if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
+      this.#saying += update.content.text;
+    } else if (update.sessionUpdate === "usage_update" && update.cost?.currency === "USD") {
       this.#meter.costSoFar(update.cost.amount);
       this.#reportUsage();
-    } else {
+    } else if (update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update") {
       const { toolCallId, status, title } = this.#join(update);
       if (status !== "completed" || this.#shown.has(toolCallId)) return;
       this.#shown.add(toolCallId);
@@ -99,7 +114,7 @@ export class Conversation {
     }
   }
 
-  #join(update: ToolUpdate): ToolUpdate {
+  #join(update: ToolCallUpdate): ToolCallUpdate {
     this.#endMessage();
     const call = joined(this.#calls.get(update.toolCallId), update);
     this.#calls.set(call.toolCallId, call);
@@ -114,22 +129,21 @@ export class Conversation {
   }
 
   /** The update with a call's input may come just after the request for it. */
-  async #described(call: ToolUpdate): Promise<ToolCall[] | undefined> {
+  async #described(call: ToolCallUpdate): Promise<ToolCall[] | undefined> {
     for (const deadline = Date.now() + INPUT_WAIT_MS; ; await sleep(20)) {
       const calls = callsOf(this.#calls.get(call.toolCallId) ?? call);
       if (calls || Date.now() > deadline) return calls;
     }
   }
 
-  async #permit(params: unknown): Promise<object> {
-    const request = PermissionRequest.safeParse(params).data;
-    const cancelled = { outcome: { outcome: "cancelled" } };
-    if (!request || this.#ending) return cancelled;
-    this.#shown.add(request.toolCall.toolCallId);
-    const calls = await this.#described(this.#join(request.toolCall));
+  async #onPermissionRequest({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionResponse> {
+    const cancelled: RequestPermissionResponse = { outcome: { outcome: "cancelled" } };
+    if (this.#ending) return cancelled;
+    this.#shown.add(toolCall.toolCallId);
+    const calls = await this.#described(this.#join(toolCall));
     const ruling = calls ? ruleOn(this.#turn, calls) : UNREADABLE_CALL;
     // Never "always", after which the agent would stop asking.
-    const option = request.options.find(({ kind }) => kind === (ruling.allowed ? "allow_once" : "reject_once"));
+    const option = options.find(({ kind }) => kind === (ruling.allowed ? "allow_once" : "reject_once"));
     return option ? { outcome: { outcome: "selected", optionId: option.optionId } } : cancelled;
   }
 }

@@ -1,6 +1,21 @@
+import * as z from "zod/mini";
 import type { Usage } from "../../engine/index.ts";
 import type { PluginNews } from "./open-code.ts";
-import type { Prompted } from "./protocol.ts";
+
+/** The answer to `session/prompt`. The SDK has no stable type for its `usage`. */
+export const PromptResult = z.object({
+  stopReason: z.string(),
+  usage: z.nullish(
+    z.object({
+      inputTokens: z.number(),
+      outputTokens: z.number(),
+      thoughtTokens: z.nullish(z.number()),
+      cachedReadTokens: z.nullish(z.number()),
+      cachedWriteTokens: z.nullish(z.number()),
+    }),
+  ),
+});
+export type PromptResult = z.infer<typeof PromptResult>;
 
 /** This run's share of the usage. A cost of nothing means that the agent does not know the model's price. */
 export class Meter {
@@ -31,7 +46,7 @@ export class Meter {
     this.#usage.dollars = dollars >= this.#dollarsBefore ? dollars - this.#dollarsBefore : dollars;
   }
 
-  ended(usage: Prompted["usage"]): void {
+  ended(usage: PromptResult["usage"]): void {
     if (this.#itemised || !usage) return;
     this.#usage.input = usage.inputTokens + (usage.cachedWriteTokens ?? 0);
     this.#usage.cached = usage.cachedReadTokens ?? 0;

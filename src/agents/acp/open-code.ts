@@ -37,7 +37,7 @@ export type PluginNews = z.infer<typeof PluginNews>;
 
 /** Over ACP, OpenCode reports only a turn's last request, and retries in silence. Its plugins hear of both. */
 function pluginSource(): string {
-  return `const tell = (params) => process.stdout.write(JSON.stringify({ method: "${PLUGIN_METHOD}", params }) + "\\n");
+  return `const tell = (params) => process.stdout.write(JSON.stringify({ jsonrpc: "2.0", method: "${PLUGIN_METHOD}", params }) + "\\n");
 export const Gatewright = async () => ({
   event: async ({ event: { properties: { part, status } } }) => {
     if (part?.type === "step-finish") tell({ cost: part.cost, tokens: part.tokens });

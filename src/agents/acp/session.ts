@@ -1,8 +1,35 @@
 /** Opens or resumes a session, and chooses its mode, model and thinking level. */
+import { type ClientContext, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
 import * as z from "zod/mini";
 import type { AgentTurn } from "../../engine/index.ts";
-import { RpcError, type RpcPeer } from "../json-rpc.ts";
-import { type ConfigOption, Initialized, Session } from "./protocol.ts";
+import { RpcError } from "../json-rpc.ts";
+import { request } from "./connection.ts";
+
+const Initialized = z.object({
+  protocolVersion: z.literal(PROTOCOL_VERSION),
+  agentCapabilities: z.nullish(
+    z.object({
+      loadSession: z.nullish(z.boolean()),
+      sessionCapabilities: z.nullish(z.object({ resume: z.optional(z.unknown()) })),
+    }),
+  ),
+});
+
+const Choice = z.object({ value: z.string() });
+const ConfigOption = z.object({
+  id: z.string(),
+  category: z.nullish(z.string()),
+  options: z.optional(z.array(z.union([Choice, z.object({ options: z.array(Choice) })]))),
+});
+type ConfigOption = z.infer<typeof ConfigOption>;
+
+const SessionInfo = z.nullish(
+  z.object({
+    sessionId: z.optional(z.string()),
+    configOptions: z.nullish(z.array(ConfigOption)),
+    modes: z.nullish(z.object({ availableModes: z.array(z.object({ id: z.string() })) })),
+  }),
+);
 
 /** What agents call the mode in which they ask before they act. */
 const ASKING_MODES = ["default", "manual", "read-only"];
@@ -15,18 +42,25 @@ function refusal(method: string, message: string): RpcError {
   return new RpcError(method, { code: 0, message });
 }
 
-async function attach(peer: RpcPeer, { cwd, conversation }: AgentTurn): Promise<z.infer<typeof Session>> {
-  const hello = { protocolVersion: 1, clientCapabilities: {}, clientInfo: { name: "gatewright", version: "1" } };
-  const { agentCapabilities: can } = await peer.request("initialize", hello, Initialized);
+async function startOrResume(
+  agent: ClientContext,
+  { cwd, conversation }: AgentTurn,
+): Promise<z.infer<typeof SessionInfo>> {
+  const hello = {
+    protocolVersion: PROTOCOL_VERSION,
+    clientCapabilities: {},
+    clientInfo: { name: "gatewright", version: "1" },
+  };
+  const { agentCapabilities: capabilities } = await request(agent, "initialize", hello, Initialized);
   const params = { cwd, mcpServers: [] };
-  if (!conversation) return peer.request("session/new", params, Session);
-  const method = can?.sessionCapabilities?.resume ? "session/resume" : "session/load";
-  if (method === "session/load" && !can?.loadSession) throw refusal(method, "it does not keep conversations");
-  return peer.request(method, { ...params, sessionId: conversation.id }, Session);
+  if (!conversation) return request(agent, "session/new", params, SessionInfo);
+  const method = capabilities?.sessionCapabilities?.resume ? "session/resume" : "session/load";
+  if (method === "session/load" && !capabilities?.loadSession) throw refusal(method, "it does not keep conversations");
+  return request(agent, method, { ...params, sessionId: conversation.id }, SessionInfo);
 }
 
-export async function openSession(peer: RpcPeer, turn: AgentTurn): Promise<string> {
-  const session = await attach(peer, turn);
+export async function openSession(agent: ClientContext, turn: AgentTurn): Promise<string> {
+  const session = await startOrResume(agent, turn);
   const sessionId = turn.conversation?.id ?? session?.sessionId;
   if (!sessionId) throw refusal("session/new", "it gave the conversation no id");
   turn.report({ type: "conversation", id: sessionId });
@@ -39,7 +73,7 @@ export async function openSession(peer: RpcPeer, turn: AgentTurn): Promise<strin
     const configId = optionFor(category)?.id;
     if (!configId) throw refusal(method, `it offers no choice of ${what}, so leave that setting out`);
     const offered = choicesOf(optionFor(category)).slice(0, 20).join(", ");
-    const answer = await peer.request(method, { sessionId, configId, value }, Session).catch((error: unknown) => {
+    const answer = await request(agent, method, { sessionId, configId, value }, SessionInfo).catch((error: unknown) => {
       throw error instanceof RpcError ? refusal(method, `${error.message}. It offers: ${offered}`) : error;
     });
     // The thinking levels depend on the model.
@@ -50,7 +84,7 @@ export async function openSession(peer: RpcPeer, turn: AgentTurn): Promise<strin
   const mode = asking(choicesOf(optionFor("mode")));
   const modeId = asking(session?.modes?.availableModes.map(({ id }) => id) ?? []);
   if (mode) await choose("mode", "mode", mode);
-  else if (modeId) await peer.request("session/set_mode", { sessionId, modeId }, z.unknown());
+  else if (modeId) await request(agent, "session/set_mode", { sessionId, modeId }, z.unknown());
   if (turn.model) await choose("model", "model", turn.model);
   if (turn.thinking) await choose("thought_level", "thinking level", turn.thinking);
   return sessionId;

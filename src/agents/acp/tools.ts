@@ -1,20 +1,20 @@
 /** What an ACP tool call amounts to for the tool-call rule. The protocol leaves the shape of its input to the agent. */
+import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
 import * as z from "zod/mini";
 import type { ToolCall } from "../../engine/index.ts";
 import { patchedPaths } from "../patch.ts";
 import { shellWord } from "../shell-word.ts";
 import { otherTool } from "../tool-calls.ts";
-import type { ToolUpdate } from "./protocol.ts";
 
 const PATH_FIELDS = ["filePath", "file_path", "absolute_path", "path"];
 const Words = z.array(z.string());
 
-function inputOf(call: ToolUpdate | undefined): Record<string, unknown> {
+function inputOf(call: ToolCallUpdate | undefined): Record<string, unknown> {
   return z.record(z.string(), z.unknown()).safeParse(call?.rawInput).data ?? {};
 }
 
 /** A permission request may name little more than the id of a call that an earlier update has described. */
-export function joined(earlier: ToolUpdate | undefined, later: ToolUpdate): ToolUpdate {
+export function joined(earlier: ToolCallUpdate | undefined, later: ToolCallUpdate): ToolCallUpdate {
   return {
     toolCallId: later.toolCallId,
     title: later.title ?? earlier?.title,
@@ -26,7 +26,7 @@ export function joined(earlier: ToolUpdate | undefined, later: ToolUpdate): Tool
 }
 
 /** `undefined` when the call does not say what it would do. */
-export function callsOf(call: ToolUpdate): ToolCall[] | undefined {
+export function callsOf(call: ToolCallUpdate): ToolCall[] | undefined {
   const input = inputOf(call);
   const text = (field: string): string | undefined => z.string().safeParse(input[field]).data;
   const paths = new Set([

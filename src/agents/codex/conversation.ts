@@ -2,9 +2,10 @@
 import * as z from "zod/mini";
 import type { AgentEnding, AgentTurn, Child, Usage } from "../../engine/index.ts";
 import { endedEarly, failed } from "../endings.ts";
-import { ProgramGone, RpcError, RpcPeer } from "../json-rpc.ts";
+import { ProgramGone, RpcError } from "../json-rpc.ts";
 import { CODEX, endingOf, troubleIn } from "./endings.ts";
 import { Notification, type ParamsOf } from "./notifications.ts";
+import { RpcClient } from "./rpc-client.ts";
 import { openThread, type ThreadSetup } from "./thread.ts";
 
 /** Codex would retry for half a minute. Its first retry is allowed, since that one renews a login. */
@@ -13,7 +14,7 @@ const RETRIES = { auth: 1, "rate-limit": 2 };
 export class Conversation {
   readonly #turn: AgentTurn;
   readonly #child: Child;
-  readonly #peer: RpcPeer;
+  readonly #client: RpcClient;
   readonly #usage: Usage = { input: 0, cached: 0, output: 0 };
   /** The turns that started in this process, subagents' too. */
   readonly #turns = new Set<string>();
@@ -31,26 +32,26 @@ export class Conversation {
   constructor(turn: AgentTurn, child: Child) {
     this.#turn = turn;
     this.#child = child;
-    // The hook has ruled on every call. An approval could only be for more than the sandbox gives, and is not offered.
-    this.#peer = new RpcPeer(child, {
-      notified: (method, params) => this.#take(method, params),
-      asked: () => undefined,
-    });
+    this.#client = new RpcClient(child, (method, params) => this.#take(method, params));
   }
 
   async run(setup: ThreadSetup): Promise<AgentEnding> {
     const { prompt, thinking, signal } = this.#turn;
     signal.addEventListener("abort", () => this.#end({ kind: "cancelled" }));
     try {
-      const threadId = await openThread(this.#peer, this.#turn, setup);
+      const threadId = await openThread(this.#client, this.#turn, setup);
       if (signal.aborted) return { kind: "cancelled" };
       this.#threadId = threadId;
       this.#turn.report({ type: "conversation", id: threadId });
       const params = { threadId, input: [{ type: "text", text: prompt }], effort: thinking };
-      const started = await this.#peer.request("turn/start", params, z.object({ turn: z.object({ id: z.string() }) }));
-      const ending = await this.#peer.whileAlive(this.#ended);
+      const started = await this.#client.request(
+        "turn/start",
+        params,
+        z.object({ turn: z.object({ id: z.string() }) }),
+      );
+      const ending = await this.#client.whileAlive(this.#ended);
       // For a turn that has ended already, the answer is an error.
-      this.#peer.request("turn/interrupt", { threadId, turnId: started.turn.id }, z.unknown()).catch(() => undefined);
+      this.#client.request("turn/interrupt", { threadId, turnId: started.turn.id }, z.unknown()).catch(() => undefined);
       return ending;
     } catch (error) {
       if (signal.aborted) return { kind: "cancelled" };

@@ -1,7 +1,8 @@
 /** Starts or resumes a thread in which our hook runs. Nothing is written to the user's configuration. */
 import * as z from "zod/mini";
 import type { AgentTurn } from "../../engine/index.ts";
-import { RpcError, type RpcPeer } from "../json-rpc.ts";
+import { RpcError } from "../json-rpc.ts";
+import type { RpcClient } from "./rpc-client.ts";
 
 export interface ThreadSetup {
   hookCommand: string;
@@ -25,28 +26,28 @@ const NO_HOOK = {
     "it will not run the hook that judges tool calls. Update Codex, and see that no managed setting forbids hooks",
 };
 
-async function findHook(peer: RpcPeer, where: object, command: string): Promise<z.infer<typeof ListedHook>> {
-  const { data } = await peer.request("hooks/list", where, HookList);
+async function findHook(client: RpcClient, where: object, command: string): Promise<z.infer<typeof ListedHook>> {
+  const { data } = await client.request("hooks/list", where, HookList);
   const hook = data.flatMap(({ hooks }) => hooks).find((each) => each.command === command);
   if (!hook) throw new RpcError("hooks/list", NO_HOOK);
   return hook;
 }
 
-export async function openThread(peer: RpcPeer, turn: AgentTurn, setup: ThreadSetup): Promise<string> {
+export async function openThread(client: RpcClient, turn: AgentTurn, setup: ThreadSetup): Promise<string> {
   const { cwd, model, conversation } = turn;
   const clientInfo = { name: "gatewright", version: "1" };
   // Permission profiles are still part of the experimental API.
-  await peer.request("initialize", { clientInfo, capabilities: { experimentalApi: true } }, z.unknown());
-  peer.notify("initialized");
+  await client.request("initialize", { clientInfo, capabilities: { experimentalApi: true } }, z.unknown());
+  client.notify("initialized");
   // Codex skips, in silence, a hook whose hash it was not told to trust. We vouch for ours alone, in this thread alone.
-  const { key, currentHash } = await findHook(peer, { cwds: [cwd] }, setup.hookCommand);
+  const { key, currentHash } = await findHook(client, { cwds: [cwd] }, setup.hookCommand);
   const config = { ...setup.config, "hooks.state": { [key]: { enabled: true, trusted_hash: currentHash } } };
   const params = { model, approvalPolicy: "never", permissions: setup.permissions, config };
   // Told the folder of a new thread, Codex would mark the project as trusted in config.toml. It takes its own instead.
   const { thread } = await (conversation
-    ? peer.request("thread/resume", { ...params, cwd, threadId: conversation.id, excludeTurns: true }, Opened)
-    : peer.request("thread/start", params, Opened));
-  const { enabled, trustStatus } = await findHook(peer, { threadId: thread.id }, setup.hookCommand);
+    ? client.request("thread/resume", { ...params, cwd, threadId: conversation.id, excludeTurns: true }, Opened)
+    : client.request("thread/start", params, Opened));
+  const { enabled, trustStatus } = await findHook(client, { threadId: thread.id }, setup.hookCommand);
   if (!enabled || trustStatus !== "trusted") throw new RpcError("hooks/list", NO_HOOK);
   return thread.id;
 }
