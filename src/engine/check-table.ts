@@ -10,7 +10,8 @@ function reachable(starts: readonly string[], edges: readonly Edge[]): Set<strin
 export function checkTable(table: Table): string[] {
   const states = Object.keys(table.states);
   const edges = writtenEdges(table);
-  const unknown = [{ from: "The table", label: "initial", to: table.initial }, ...edges]
+  const start = { from: "The table", label: "initial", to: table.initial };
+  const unknown = [start, ...edges]
     .filter(({ to }) => !states.includes(to))
     .map(
       ({ from, label, to }) =>
@@ -27,13 +28,22 @@ export function checkTable(table: Table): string[] {
     forward.map(({ from, label, to }) => ({ from: to, label, to: from })),
   );
   const restsAt = (state: string): string | undefined => table.states[pathFrom(table, state).at(-1) ?? state]?.kind;
-  return Object.entries(table.states).flatMap(([state, row]) => [
+  // A gate shows what some work left behind: a report to approve, or an error. A decision or the start leaves neither.
+  const gatesWithoutWork = [start, ...edges]
+    .filter(({ from }) => !["work", "pass"].includes(table.states[from]?.kind ?? ""))
+    .filter(({ to }) => ["approval", "mitigation"].includes(restsAt(to) ?? ""))
+    .map(
+      ({ from, label, to }) =>
+        `${from} leads to the gate ${pathFrom(table, to).at(-1)} on "${label}", with no work between them. Put a "work" state there`,
+    );
+  const stateFaults = Object.entries(table.states).flatMap(([state, row]) => [
     ...(fromStart.has(state) ? [] : [`${state} cannot be reached from ${table.initial}. Lead to it, or remove it`]),
     ...(finishing.has(state) ? [] : [`${state} has no way to finish. Lead from it to a "done" state`]),
     ...(row.kind === "work" && restsAt(row.on.failed) !== "mitigation"
       ? [`${state} fails to ${row.on.failed}, which leads to no "mitigation" state`]
       : []),
   ]);
+  return [...stateFaults, ...gatesWithoutWork];
 }
 
 /** Types a table from its states, and refuses one with a fault. */

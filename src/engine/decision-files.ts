@@ -33,10 +33,10 @@ export function storeDecision(folder: string, state: RunState, decision: Decisio
 /** A decision that is recorded, and that no driver has acted on yet. An abort goes before any other. */
 export function pendingDecision(folder: string, state: RunState): Decision | undefined {
   if (state.outcome) return undefined;
-  const abort = readVersioned(Decision, fileOf(folder, abortName(state)));
+  const abort = readVersioned("decision", Decision, fileOf(folder, abortName(state)));
   if (abort || !state.gate) return abort;
   const path = fileOf(folder, state.gate.id);
-  const decision = readVersioned(Decision, path);
+  const decision = readVersioned("decision", Decision, path);
   if (decision && (decision.gate !== state.gate.id || !verdictsAt(state.gate).includes(decision.verdict))) {
     throw new InputError(`${path} is damaged (it does not answer the gate ${state.gate.id}). It was left untouched.`);
   }

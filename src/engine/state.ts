@@ -1,4 +1,4 @@
-/** The stored formats. A change that an older Gatewright would misread raises `FORMAT_VERSION`. */
+/** The stored formats. A change that an older Gatewright would misread raises `FORMAT_VERSION`: see `format-migrations.ts`. */
 import * as z from "zod/mini";
 
 export const FORMAT_VERSION = 1;

@@ -1,17 +1,19 @@
 /** A run folder's state files. Anyone may read them; only the holder of the run's lock writes them. */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { writeAtomic } from "../system/atomic-file.ts";
 import { InputError } from "../system/errors.ts";
 import { parseAs, readJson, writeJson } from "../system/json-file.ts";
+import { FORMAT_MIGRATIONS, type StoredData, type StoredKind } from "./format-migrations.ts";
 import { FORMAT_VERSION, PhaseState, RunState } from "./state.ts";
 import { phasesOf, type Table } from "./table.ts";
 
 export const STATE_FILE = "state.json";
 export const IGNORE_FILE = ".gitignore";
 
-const Versioned = z.object({ format_version: z.int() });
+const Versioned = z.looseObject({ format_version: z.int() });
 
 const MEND =
   "Restore it from a backup, or move the run's folder aside to start anew. The run's branches stay either way.";
@@ -24,16 +26,35 @@ function withAdvice<T>(read: () => T): T {
   }
 }
 
-export function readVersioned<T>(schema: z.ZodMiniType<T>, path: string): T | undefined {
-  const data = withAdvice(() => readJson(path));
-  if (data === undefined) return undefined;
-  const version = withAdvice(() => parseAs(Versioned, data, path)).format_version;
-  if (version > FORMAT_VERSION) {
+/** Converts a file's data from its own format version to ours, one version at a time. */
+function migrate(kind: StoredKind, stored: unknown, path: string): StoredData {
+  let data: StoredData & { format_version: number } = withAdvice(() => parseAs(Versioned, stored, path));
+  if (data.format_version > FORMAT_VERSION) {
     throw new InputError(
-      `${path} has format version ${version}, which is newer than this Gatewright reads (${FORMAT_VERSION}). ` +
+      `${path} has format version ${data.format_version}, which is newer than this Gatewright reads (${FORMAT_VERSION}). ` +
         "It was left untouched. Upgrade Gatewright to open this run.",
     );
   }
+  while (data.format_version < FORMAT_VERSION) {
+    const version = data.format_version;
+    const migration = FORMAT_MIGRATIONS[version];
+    if (!migration)
+      throw new InputError(
+        `${path} is damaged (no release has format version ${version}). It was left untouched. ${MEND}`,
+      );
+    data = { ...(migration[kind]?.(data) ?? data), format_version: version + 1 };
+    // A run's state holds a copy of each decision.
+    if (kind === "run" && Array.isArray(data.decisions))
+      data.decisions = data.decisions.map((decision: unknown) => migrate("decision", decision, path));
+  }
+  return data;
+}
+
+/** Reads a file of any format version up to ours. An older file stays as it is until the driver next writes it. */
+export function readVersioned<T>(kind: StoredKind, schema: z.ZodMiniType<T>, path: string): T | undefined {
+  const stored = withAdvice(() => readJson(path));
+  if (stored === undefined) return undefined;
+  const data = migrate(kind, stored, path);
   return withAdvice(() => parseAs(schema, data, path));
 }
 
@@ -48,7 +69,7 @@ function fitsTable({ current_state, gate, outcome }: RunState, table: Table): bo
 
 export function readState(folder: string, table: Table): RunState | undefined {
   const path = join(folder, STATE_FILE);
-  const state = readVersioned(RunState, path);
+  const state = readVersioned("run", RunState, path);
   if (state && !fitsTable(state, table)) {
     throw new InputError(
       `${path} is damaged (its state ${state.current_state} does not fit the workflow). It was left untouched. ${MEND}`,
@@ -77,7 +98,7 @@ export function phaseFile(folder: string, phase: string): string {
 }
 
 export function readPhase(folder: string, phase: string): PhaseState {
-  const stored = readVersioned(PhaseState, phaseFile(folder, phase));
+  const stored = readVersioned("phase", PhaseState, phaseFile(folder, phase));
   return stored ?? { format_version: FORMAT_VERSION, steps: {}, outputs: {}, errors: [], agent_invocations: [] };
 }
 

@@ -20,7 +20,7 @@ export interface Step<T> {
   id: string;
   /** Empty for bookkeeping that people need not see. */
   title: string;
-  /** The result is stored as JSON, and checked when it is read back. */
+  /** The result is stored as JSON. It is checked before it is stored, and again when it is read back. */
   result: z.ZodMiniType<T>;
   /** With inputs, a finished step is also reused by later entries, for as long as they stay the same. */
   inputs?: unknown;
@@ -40,6 +40,16 @@ export interface WorkHost extends WorktreeHost {
   sealRecord: string;
   /** Those that this entry has opened. */
   worktrees: Worktree[];
+}
+
+/** Checks the result as a resume would read it, after its trip through JSON. */
+function requireStorable<T>({ id, result: schema }: Step<T>, result: T): void {
+  const json: string | undefined = JSON.stringify(result);
+  const [issue] = schema.safeParse(json === undefined ? undefined : JSON.parse(json)).error?.issues ?? [];
+  if (issue) {
+    const where = issue.path.join(".") || "top level";
+    throw new Error(`The step "${id}" gave a result that does not fit its schema (${where}: ${issue.message})`);
+  }
 }
 
 /** What the engine offers to one entry into a state. */
@@ -67,6 +77,9 @@ export class Work {
 
   /** The same entry, with another phase's steps, outputs and folder. */
   in(phase: string): Work {
+    const { phases } = this.#host;
+    // Turns and budgets read only the table's phases, so work in any other would go uncounted.
+    if (!phases.includes(phase)) throw new Error(`The workflow has no phase "${phase}". It has: ${phases.join(", ")}`);
     return new Work(this.#host, phase);
   }
 
@@ -104,6 +117,7 @@ export class Work {
       this.supervisor.signal.throwIfAborted();
       const deleted = this.#host.worktrees.find(({ isDeleted }) => isDeleted);
       if (deleted) throw new Error(`The worktree ${deleted.dir} was deleted while it was in use`);
+      requireStorable(step, result);
       record({ ...started, status: "finished", seconds: elapsed(), result });
       emit({ type: "step-ended", ...named, status: "finished", seconds: elapsed(), ...step.describe?.(result) });
       return result;

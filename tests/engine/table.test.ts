@@ -26,6 +26,21 @@ describe("checking a table", () => {
       { BUILD: { kind: "work", phase: "b", on: { built: "DONE", failed: "DONE" } } },
       /BUILD fails to DONE/,
     ],
+    [
+      "an approval that leads to an approval",
+      {
+        REVIEW: { kind: "approval", on: { approved: "ON", rejected: "DRAFT" } },
+        ON: { kind: "pass", on: { next: "SECOND_REVIEW" } },
+        SECOND_REVIEW: { kind: "approval", on: { approved: "BUILD", rejected: "DRAFT" } },
+      },
+      /REVIEW leads to the gate SECOND_REVIEW on "approved", with no work between/,
+    ],
+    [
+      "an approval that leads to a mitigation",
+      { REVIEW: { kind: "approval", on: { approved: "BUILD", rejected: "HELP", again: "DRAFT" } } },
+      /REVIEW leads to the gate HELP on "rejected"/,
+    ],
+    ["a start at a gate", { INIT: { kind: "pass", on: { next: "REVIEW" } } }, /The table leads to the gate REVIEW/],
     ["a ring of pass states", { FAILED: { kind: "pass", on: { next: "FAILED" } } }, /FAILED has no way to finish/],
   ])("names %s", (_, states, fault) => {
     expect(checkTable(changed(states)).join("\n")).toMatch(fault);

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import * as z from "zod/mini";
-import { Suspension } from "../../src/engine/index.ts";
-import { scratch } from "../support/repository.ts";
-import { entryIn } from "./entry.ts";
+import { Suspension, spendingByRole } from "../../src/engine/index.ts";
+import { repository, scratch } from "../support/repository.ts";
+import { entryIn, standIn, turnOf } from "./entry.ts";
 
 const STEP = { id: "count", title: "Count", result: z.int(), describe: (n) => ({ note: `${n} found` }) };
 const NAMED = { phase: "build", step: "count", title: "Count" };
@@ -57,6 +57,15 @@ describe("a step", () => {
     expect(work().recordOf("count")).toBeUndefined();
   });
 
+  it.each([
+    ["of another shape", z.int(), "seven"],
+    ["that JSON would change", z.date(), new Date()],
+  ])("fails at once with a result %s", async (_, result, value) => {
+    const { work } = entryIn(scratch());
+    await expect(work().step({ ...STEP, result }, async () => value)).rejects.toThrow(/"count" gave a result that/);
+    expect(work().recordOf("count").status).toBe("failed");
+  });
+
   it("does not hand back a stored result of another shape", async () => {
     const { work } = entryIn(scratch());
     await work().step({ ...STEP, result: z.string() }, async () => "seven");
@@ -76,6 +85,18 @@ describe("a state's work", () => {
       "warning first",
       "warning again",
     ]);
+  });
+
+  it("cannot reach a phase that the table lacks", () => {
+    expect(() => entryIn(scratch()).work().in("biuld")).toThrow('no phase "biuld". It has: draft, build');
+  });
+
+  it("keeps the turns of two phases apart when they have one id", async () => {
+    const { work } = entryIn(repository());
+    const { role } = standIn(["first", "second"].map((text) => () => ({ kind: "finished", text })));
+    expect((await work().turn(turnOf(role))).text).toBe("first");
+    expect((await work().in("draft").turn(turnOf(role))).text).toBe("second");
+    expect(spendingByRole(work().invocations())).toMatchObject([{ turns: 2 }]);
   });
 
   it("adds to its phase's outputs, which later entries and other phases can read", () => {

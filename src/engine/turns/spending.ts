@@ -33,6 +33,11 @@ export function invocationsOf(runFolder: string, phases: readonly PhaseState[]):
     .sort((a, b) => a.number - b.number);
 }
 
+/** The same for all invocations of one turn. A step's id is unique only in its phase, with which `folder` starts. */
+export function turnKey({ folder, entry, step }: Pick<AgentInvocation, "folder" | "entry" | "step">): string {
+  return `${folder.split("/")[0]} ${entry} ${step}`;
+}
+
 export function sumOf(all: readonly { usage: Usage }[]): Usage {
   const sum = (field: keyof Usage): number => all.reduce((total, { usage }) => total + (usage[field] ?? 0), 0);
   const isPriced = all.some(({ usage }) => usage.dollars !== undefined);
@@ -53,7 +58,7 @@ export function spendingOf(all: readonly { usage: Usage }[]): Spending {
 export function spendingByRole(all: readonly AgentInvocation[]): RoleSpending[] {
   return [...new Set(all.map(({ role }) => role))].map((role) => {
     const own = all.filter((each) => each.role === role);
-    const turns = new Set(own.map(({ entry, step }) => `${entry} ${step}`)).size;
+    const turns = new Set(own.map(turnKey)).size;
     return { role, turns, seconds: own.reduce((sum, { seconds = 0 }) => sum + seconds, 0), ...spendingOf(own) };
   });
 }

@@ -17,7 +17,7 @@ import { type Grounds, groundsOf, pushBlocker, sandboxOf, untrackedSecrets } fro
 import { nextPrompt } from "./next-prompt.ts";
 import { type ProgramResult, ProgramRun } from "./program-run.ts";
 import { readSeal, restoreRun, type Seal, sealRun } from "./seal.ts";
-import { describeSpending, NO_USAGE, spendingOf, sumOf } from "./spending.ts";
+import { describeSpending, NO_USAGE, spendingOf, sumOf, turnKey } from "./spending.ts";
 import { TURN_VARIABLE, type TurnRequest, type TurnResult } from "./turn-request.ts";
 
 type Ending = NonNullable<AgentInvocation["ending"]>;
@@ -48,10 +48,11 @@ export class Turn {
 
   /** Each pass decides from the stored record alone, so a new process goes on where the last one stopped. */
   async run(): Promise<TurnResult> {
+    const key = turnKey({ folder: this.#phase, entry: this.#host.state.entry, step: this.#request.id });
     for (;;) {
       this.#host.supervisor.signal.throwIfAborted();
       const all = this.#work.invocations();
-      const own = all.filter(({ step, entry }) => step === this.#request.id && entry === this.#host.state.entry);
+      const own = all.filter((each) => turnKey(each) === key);
       const last = own.at(-1);
       if (last && !last.ending) {
         await this.#request.role.agent.tidy?.([this.#grounds.cwd, this.#grounds.root, this.#grounds.gitDir]);
