@@ -1,4 +1,4 @@
-/** Whether the programs that a run would use are there, and what each lacks on this machine. */
+/** Checks that the agent programs of a run are installed, and which protections each one lacks on this machine. */
 import type { Diagnosis, SettingValues } from "../engine/index.ts";
 import { InputError } from "../system/errors.ts";
 import { agentNamed, firstInstalled } from "./programs.ts";
@@ -11,18 +11,18 @@ async function diagnoseProgram(name: string): Promise<Diagnosis> {
   return { name, status: "ok", detail: `${found.version}, under all three layers of least privilege` };
 }
 
-/** For `doctor`: the programs that the settings name, or else the one that a run would propose. */
+/** For `doctor`. Checks the programs that the settings name, and the one that a run would propose if none is set. */
 export async function diagnosePrograms(values: SettingValues): Promise<Diagnosis[]> {
   const proposed = values.GATEWRIGHT_AGENT === undefined ? firstInstalled() : undefined;
   const names = new Set([...namedPrograms(values), ...(proposed ? [proposed] : [])]);
   if (names.size > 0) return Promise.all([...names].map(diagnoseProgram));
   const detail = values.GATEWRIGHT_AGENT
-    ? "none, as GATEWRIGHT_AGENT says"
+    ? "none, because GATEWRIGHT_AGENT turns agents off"
     : "Neither claude nor codex is on the PATH. Install one, or name an ACP agent with --agent acp:COMMAND.";
   return [{ name: "Agent", status: "note", detail }];
 }
 
-/** Refuses a program that is missing, and gives a warning for each that lacks a layer of least privilege. */
+/** Throws if a program is missing. Returns a warning for each one that lacks a layer of least privilege. */
 export async function checkPrograms(names: readonly string[]): Promise<string[]> {
   const found = await Promise.all(names.map(diagnoseProgram));
   const missing = found.find(({ status }) => status === "problem");

@@ -1,11 +1,11 @@
-/** One JSON value a line, which is how every agent program talks. */
+/** Every agent program reads and writes one JSON value per line. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Child } from "../engine/index.ts";
 import { errorCode } from "../system/errors.ts";
 import { requireShallow } from "../system/json-file.ts";
 import { LIMITS, requireWithin } from "../system/limits.ts";
 
-/** For the last lines of a child that has exited while a descendant keeps its pipe open. */
+/** How long we keep reading after the child exits. A descendant may keep the pipe open for ever. */
 const DRAIN_MS = 500;
 const OUTPUT = "The agent program's output";
 
@@ -22,9 +22,9 @@ async function* textOf(child: Child): AsyncGenerator<string> {
   }
 }
 
-/** Ends with the child. Lines that are not JSON, such as a wrapper script's greeting, are passed over. */
+/** Ends when the child does. Skips lines that are not JSON, such as a wrapper script's greeting. */
 export async function* messagesOf(child: Child): AsyncGenerator<unknown> {
-  // Not readline, which from Node 24 also breaks lines at U+2028, a character that JSON leaves unescaped.
+  // readline is not used: from Node 24 it also breaks lines at U+2028, which JSON leaves unescaped.
   let rest = "";
   for await (const chunk of textOf(child)) {
     const lines = chunk.split("\n");
@@ -47,8 +47,11 @@ function parsed(line: string): unknown[] {
   return [message];
 }
 
-/** A program that sees the end of its input stores the conversation and tidies up. The engine ends one that lingers. */
-export async function hangUp(child: Child): Promise<void> {
+/**
+ * When its input closes, a program saves the conversation, cleans up and exits. If it takes too long, the engine ends
+ * it.
+ */
+export async function closeInputAndWait(child: Child): Promise<void> {
   child.stdin.end();
   child.stdout.resume();
   await Promise.race([child.exited, sleep(3000, undefined, { ref: false })]);

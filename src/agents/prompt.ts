@@ -1,4 +1,6 @@
-/** Prompts are Markdown files in a `prompts` folder, beside the module that names them. The build copies them along. */
+/**
+ * Prompts are Markdown files in a `prompts` folder next to the module that uses them. The build copies them to `dist`.
+ */
 import { readFileSync } from "node:fs";
 
 /** Replaces each `{{name}}` in one pass, so that a value is never read as a template. */
@@ -11,7 +13,10 @@ export function fillPrompt(file: URL, values: Record<string, string | number>): 
   return filled.trim();
 }
 
-/** Marks text from a repository, a log or an agent as data. Nothing in it can close the mark. */
+/**
+ * Wraps text from a repository, a log or an agent in a `<data>` tag. The text is escaped so that it cannot close the
+ * tag.
+ */
 export function asData(source: string, text: string): string {
   return `<data source="${source}">\n${text.trimEnd().replace(/<(?=\s*\/?\s*data\b)/gi, "&lt;")}\n</data>`;
 }

@@ -1,4 +1,4 @@
-/** From settings to roles. */
+/** Builds a role (its program, model and limits) from the settings. */
 import * as z from "zod/mini";
 import type { Role, SettingValues } from "../engine/index.ts";
 import { agentNamed } from "./programs.ts";
@@ -8,27 +8,27 @@ export const NO_AGENT = "none";
 
 const Shared = z.object(AGENT_SETTINGS);
 
-function own(values: SettingValues, prefix: string, field: string): string | undefined {
+function roleSetting(values: SettingValues, prefix: string, field: string): string | undefined {
   return values[`${prefix}_${field}`]?.toString();
 }
 
 /** The program that the settings name for the role whose settings start with `prefix`. */
 export function programOf(values: SettingValues, prefix: string): string | undefined {
-  return own(values, prefix, "AGENT") ?? own(values, "GATEWRIGHT", "AGENT");
+  return roleSetting(values, prefix, "AGENT") ?? roleSetting(values, "GATEWRIGHT", "AGENT");
 }
 
-/** `fallback` is the program for a role that no setting gives one. Gives `undefined` for "none". */
+/** `fallback` is the program to use when no setting names one. Returns `undefined` when the program is "none". */
 export function roleOf(name: string, prefix: string, values: SettingValues, fallback: string): Role | undefined {
   const shared = Shared.parse(values);
   const program = programOf(values, prefix) ?? fallback;
   if (program === NO_AGENT) return undefined;
-  // One program's model means nothing to another.
+  // Model names differ between programs, so a role with its own program does not inherit the shared model.
   const inherits = program === (shared.GATEWRIGHT_AGENT ?? fallback);
   return {
     name,
     agent: agentNamed(program),
-    model: own(values, prefix, "MODEL") ?? (inherits ? shared.GATEWRIGHT_MODEL : undefined),
-    thinking: own(values, prefix, "THINKING") ?? (inherits ? shared.GATEWRIGHT_THINKING : undefined),
+    model: roleSetting(values, prefix, "MODEL") ?? (inherits ? shared.GATEWRIGHT_MODEL : undefined),
+    thinking: roleSetting(values, prefix, "THINKING") ?? (inherits ? shared.GATEWRIGHT_THINKING : undefined),
     limits: {
       dollars: shared.GATEWRIGHT_BUDGET_USD,
       tokens: shared.GATEWRIGHT_BUDGET_TOKENS,
@@ -38,7 +38,7 @@ export function roleOf(name: string, prefix: string, values: SettingValues, fall
   };
 }
 
-/** The programs that any setting names. */
+/** Every program that a setting names, for all roles or for one. */
 export function namedPrograms(values: SettingValues): string[] {
   const named = Object.entries(values).flatMap(([key, value]) =>
     key.endsWith("_AGENT") && value ? [String(value)] : [],

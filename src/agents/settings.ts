@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { type OptionalText, optionalText, whole } from "../engine/index.ts";
 import { described } from "../system/described.ts";
 
-/** One role's own program, model and thinking level. `whose` reads as in "the Coder's". */
+/** The settings for one role's program, model and thinking level. `whose` is a phrase such as "the Coder's". */
 export function roleSettings<Prefix extends string>(
   prefix: Prefix,
   whose: string,

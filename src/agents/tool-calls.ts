@@ -11,8 +11,11 @@ function describe(call: ToolCall): string {
   return call.kind === "other" ? `${call.tool} ${call.input}` : `${call.kind} ${call.path}`;
 }
 
-/** Shows and judges what one use of a tool amounts to, such as a patch to several files. The first refusal stands. */
-export function ruleOn(turn: AgentTurn, calls: readonly ToolCall[]): Ruling {
+/**
+ * Reports and checks one use of a tool. That can be several calls, such as a patch to several files. If any of them is
+ * refused, the whole use is.
+ */
+export function judgeCalls(turn: AgentTurn, calls: readonly ToolCall[]): Ruling {
   for (const call of calls) {
     turn.report({ type: "activity", kind: "tool", text: describe(call).replace(/\s*\n\s*/g, " ") });
     const ruling = turn.judge(call);
@@ -21,9 +24,19 @@ export function ruleOn(turn: AgentTurn, calls: readonly ToolCall[]): Ruling {
   return { allowed: true };
 }
 
-/** The answer to a PreToolUse hook that refuses, which Claude Code and Codex read alike. */
+/** The answer with which a PreToolUse hook denies a call. Claude Code and Codex use the same format. */
 export function hookDenial(reason: string): object {
   return {
     hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: reason },
   };
+}
+
+/**
+ * The files that a patch in OpenAI's `apply_patch` format adds, changes, deletes or moves. `undefined` if it names
+ * none.
+ */
+export function patchedPaths(patch: string): string[] | undefined {
+  const headers = patch.matchAll(/^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)$/gm);
+  const paths = [...headers].flatMap(([, path]) => path?.trim() ?? []);
+  return paths.length > 0 ? paths : undefined;
 }

@@ -9,11 +9,11 @@ import { parseJson } from "./parse-json.ts";
 import { mavenName, type OsvRecord, recordSchema } from "./record.ts";
 import type { PackageVersion, Scan } from "./scan.ts";
 
-/** Records are unpacked one at a time and only matches are kept, so this bounds the memory that reading takes. */
+/** Records are unpacked one at a time and only matches are kept, so this limit bounds the scan's memory use. */
 const MAX_RECORD_MIB = 16;
 
 async function readRecord(zip: yauzl.ZipFile, entry: yauzl.Entry): Promise<OsvRecord> {
-  // yauzl holds an entry to its declared size, but does not check its checksum.
+  // yauzl checks an entry against its declared size, but does not check its checksum.
   if (entry.uncompressedSize > MAX_RECORD_MIB * 2 ** 20) {
     throw new Error(`${entry.fileName} is over the limit of ${MAX_RECORD_MIB} MiB for one record`);
   }

@@ -25,10 +25,10 @@ interface Call {
 export function serverAt(url: string): Server {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
   if (parsed?.protocol !== "http:" && parsed?.protocol !== "https:") {
-    // Not quoted, as it may hold a password.
+    // The message leaves the URL out, because it may hold a password.
     throw new Error("The OSV server's address is not an http:// or https:// URL");
   }
-  // `fetch` refuses a URL with credentials, in a message that repeats them.
+  // Credentials go in a header. `fetch` refuses a URL that has them, and its error message would show them.
   const login = Buffer.from(percentDecode(`${parsed.username}:${parsed.password}`)).toString("base64");
   return {
     address: parsed.origin + parsed.pathname.replace(/\/+$/, ""),
@@ -56,7 +56,7 @@ async function send(server: Server, call: Call): Promise<{ status: number; text:
   }
 }
 
-/** One validated answer. Only a server that says it is busy or broken is asked again. */
+/** Sends a request and validates the answer. Retries only after HTTP 429 or 5xx. */
 export async function request<T>(server: Server, call: Call, schema: z.ZodMiniType<T>): Promise<T> {
   for (let attempt = 0; ; attempt++) {
     const { status, text } = await send(server, call);

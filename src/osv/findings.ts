@@ -21,7 +21,10 @@ function idsOf(record: OsvRecord): string[] {
   return [record.id, ...(record.aliases ?? [])];
 }
 
-/** Aliases are symmetric and transitive, whichever record states them. Groups and their members come worst first. */
+/**
+ * Groups the records that describe the same vulnerability: those linked by an alias, directly or through other records.
+ * The groups, and the records in each, are sorted worst first.
+ */
 function groupAliases(records: readonly OsvRecord[]): AliasGroup[] {
   let groups: AliasGroup[] = [];
   for (const record of records) {
@@ -39,14 +42,14 @@ function toVulnerability(group: AliasGroup, used: PackageVersion): Vulnerability
   return {
     id: worst.id,
     aliases: [...new Set(group.flatMap(idsOf))].filter((id) => id !== worst.id).sort(),
-    // It ends up in terminals and table rows.
+    // One line with no control characters, because it is shown in terminals and tables.
     summary: summary.replace(/[\s\p{Cc}]+/gu, " ").trim(),
     severity: severityOf(worst),
     ...(fixedIn === undefined ? {} : { fixedIn }),
   };
 }
 
-/** Each package once, in the order given. */
+/** Removes duplicate packages, and keeps the order. */
 export function distinct(packages: readonly PackageVersion[]): PackageVersion[] {
   return [...new Map(packages.map(({ name, version }) => [`${name}@${version}`, { name, version }])).values()];
 }

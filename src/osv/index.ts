@@ -1,4 +1,7 @@
-/** Known vulnerabilities of Maven packages. A scan that cannot be completed throws, so it never reads as clean. */
+/**
+ * Finds the known vulnerabilities of Maven packages. An incomplete scan throws, so it cannot be mistaken for a clean
+ * one.
+ */
 
 export { scanArchive } from "./archive.ts";
 export { scanOnline } from "./online.ts";

@@ -1,4 +1,4 @@
-/** The evaluation algorithm of the OSV schema, in Maven's version order. */
+/** Decides whether a record affects a version. It follows the OSV schema's algorithm, with Maven's version order. */
 
 import { compareVersions } from "../jvm/version.ts";
 import { type Affected, mavenName, type OsvRecord, type RangeEvent } from "./record.ts";
@@ -52,8 +52,8 @@ function boundariesPassed(version: string, events: readonly RangeEvent[]): Bound
 
 function isInRange(version: string, events: readonly RangeEvent[]): boolean {
   const passed = boundariesPassed(version, events);
-  // The schema leaves ties open. A start and an end at one version either join two spans or make a span of their own
-  // that is already behind us, so they cancel out.
+  // The schema does not say what a start and an end at the same version mean. Either they join two affected spans, or
+  // they form a span that lies wholly below our version. In both cases they cancel out.
   const decisive = passed.filter((a) => !passed.some((b) => a.opens !== b.opens && compareBoundaries(a, b) === 0));
   return isBeforeLimits(version, events) && decisive.sort(compareBoundaries).at(-1)?.opens === true;
 }
@@ -66,7 +66,9 @@ export function affects(record: OsvRecord, { name, version }: PackageVersion): b
   );
 }
 
-/** The lowest fix above the version in use, passing over one that another range of these records still covers. */
+/**
+ * The lowest fixed version above the one in use. A fix is skipped if another range of these records still affects it.
+ */
 export function lowestFix(records: readonly OsvRecord[], { name, version }: PackageVersion): string | undefined {
   return records
     .flatMap((record) => entriesFor(record, name).flatMap(versionRanges).flat())

@@ -62,13 +62,16 @@ async function readRecords(server: Server, ids: Set<string>, outer: AbortSignal)
   try {
     await Promise.all(Array.from({ length: CONCURRENT_REQUESTS }, work));
   } finally {
-    // After one failure, the other workers must not go on asking.
+    // When one request fails, stop the other workers.
     finished.abort();
   }
   return records;
 }
 
-/** Asks the OSV API at `url`, which learns the packages' names and versions, and whose matching is taken as given. */
+/**
+ * Scans with the OSV API at `url`. The server receives the packages' names and versions, and decides which records
+ * match.
+ */
 export async function scanOnline(
   packages: readonly PackageVersion[],
   options: { url: string; signal: AbortSignal },

@@ -1,6 +1,8 @@
 import type * as z from "zod/mini";
 
-/** Throws "`what` is malformed", with the first field at fault. The text is never quoted: it may be a login page. */
+/**
+ * Throws "`what` is malformed", and names the first invalid field. The text is never quoted: it may be a login page.
+ */
 export function parseJson<T>(text: string, schema: z.ZodMiniType<T>, what: string): T {
   let data: unknown;
   try {

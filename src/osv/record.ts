@@ -21,7 +21,7 @@ export const recordSchema = z.object({
   aliases: z.nullish(z.array(z.string())),
   summary: z.nullish(z.string()),
   affected: z.nullish(z.array(affectedSchema)),
-  // Each database decides what goes in here, so no shape of severity is an error.
+  // Each database has its own format here, so any value is accepted as the severity.
   database_specific: z.nullish(z.object({ severity: z.optional(z.unknown()) })),
 });
 

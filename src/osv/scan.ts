@@ -14,9 +14,9 @@ export interface Vulnerability {
 }
 
 export interface Scan {
-  /** For people; never holds URL credentials. */
+  /** Where the data came from, for reports. It never holds a URL's credentials. */
   source: string;
-  /** ISO date: the query's day online, the newest record's `modified` for an archive. */
+  /** An ISO date. For an online scan it is the day of the scan. For an archive it is the newest record's `modified`. */
   dataDate: string;
   /** Affected packages only. */
   findings: { name: string; version: string; vulnerabilities: Vulnerability[] }[];

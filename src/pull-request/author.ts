@@ -1,4 +1,4 @@
-/** The PR-Author: one turn that changes nothing, and drafts a title and a body. */
+/** Runs the PR-Author, a read-only role that drafts the pull request's title and body. */
 
 import * as z from "zod/mini";
 import { asData, fillPrompt } from "../agents/prompt.ts";
@@ -9,15 +9,15 @@ import type { Change, Destination } from "./destination.ts";
 import { type Draft, draftIn } from "./draft.ts";
 import { GitHub } from "./github.ts";
 
-export interface Commission {
+export interface DraftRequest {
   role: Role;
-  /** Where the role works, and which ignored files it is held to. It writes nothing. */
+  /** The role's worktree, and the git-ignored files that the after-turn check also watches. */
   place: Pick<Scope, "worktree" | "watched">;
   change: Change;
   destination: Destination | undefined;
-  /** Tells the role where to learn why the change was made. */
+  /** Prompt text that tells the role where to read why the change was made. */
   background: string;
-  /** Tells the role what the body is, in a repository with no template and no merged pull request. */
+  /** Prompt text that describes the body. It is used when the repository has no template and no merged pull request. */
   plainForm: string;
 }
 
@@ -32,20 +32,20 @@ async function templateOf(git: Git, commit: string): Promise<string | undefined>
   const names = await git.list(["ls-tree", "-z", "--full-tree", "--name-only", commit, "--", ".", ".github/", "docs/"]);
   const rank = (path: string): number => FOLDERS.indexOf(path.slice(0, path.lastIndexOf("/") + 1));
   for (const path of names.filter((name) => TEMPLATE.test(name)).sort((a, b) => rank(a) - rank(b))) {
-    // A folder of that name holds several templates, of which GitHub applies none by itself.
+    // This fails for a folder of several templates. GitHub applies none of those by default, so we skip it too.
     const text = await git.ask(["cat-file", "blob", `${commit}:${path}`]);
     if (text) return asData(path, text);
   }
   return undefined;
 }
 
-async function formOf(work: Work, { change, destination, plainForm }: Commission): Promise<string> {
+async function formatInstructions(work: Work, { change, destination, plainForm }: DraftRequest): Promise<string> {
   const template = await templateOf(work.git.in(work.project.root), change.commit);
   if (template) {
     return `Fill in the repository's template. Keep its headings and their order, drop its comments, and tick a box only if you can see that it is true.\n\n${template}`;
   }
   const repository = destination?.github?.repository;
-  // The examples are a nicety. A login that is missing is reported when it is needed.
+  // The examples are optional, so errors are ignored. A missing login is reported when the pull request is opened.
   const merged = repository ? await new GitHub(work.supervisor).merged(repository).catch(() => []) : [];
   if (merged.length === 0) return plainForm;
   return [
@@ -56,20 +56,21 @@ async function formOf(work: Work, { change, destination, plainForm }: Commission
   ].join("\n\n");
 }
 
-export async function authorDraft(work: Work, commission: Commission): Promise<Draft> {
-  const { role, place, change, background } = commission;
-  const form = await work.step({ id: "form", title: "", result: z.string() }, () => formOf(work, commission));
+export async function authorDraft(work: Work, request: DraftRequest): Promise<Draft> {
+  const { role, place, change, background } = request;
+  const form = await work.step({ id: "form", title: "", result: z.string() }, () => formatInstructions(work, request));
   const fork = await work.git.run(["merge-base", `refs/heads/${change.base}`, change.commit]);
   const prompt = fillPrompt(new URL("./prompts/pr-author.md", import.meta.url), { ...change, fork, background, form });
   for (const followUp of [undefined, REMINDER]) {
     const id = followUp ? "draft-again" : "draft";
     const scope = { ...place, writes: [] };
     const { text, faults } = await work.turn({ id, title: role.name, role, scope, prompt, followUp });
-    if (faults.length > 0) throw new NeedsPerson(`The ${role.name} may change nothing, and it ${some(faults, 10)}.`);
+    if (faults.length > 0)
+      throw new NeedsPerson(`The ${role.name} must not change any file, but it ${some(faults, 10)}.`);
     const draft = draftIn(text);
     if (draft) return draft;
   }
   throw new NeedsPerson(
-    `The ${role.name} was asked twice, and gave no title and body. Its transcripts are in ${work.dir}.`,
+    `The ${role.name} was asked twice, but did not give a title and a body. Its transcripts are in ${work.dir}.`,
   );
 }

@@ -1,4 +1,4 @@
-/** How far a branch got, for a run's closing report. */
+/** Whether the branch was pushed and its pull request opened, for a run's closing report. */
 import { existsSync } from "node:fs";
 import * as z from "zod/mini";
 import type { Work } from "../engine/index.ts";
@@ -16,7 +16,7 @@ export function deliveryPhrase({ pushed_to, url }: Delivery, branch: string): st
   return `**Nothing was pushed.** To push it yourself: ${mono(`git push -u REMOTE ${typed(branch)}`)}`;
 }
 
-/** The draft, while the person still has a use for it. */
+/** The path of the draft, if there is one and no pull request was opened with it. */
 export function draftLeft(work: Work): string | undefined {
   return work.outputs(Delivery).url || !existsSync(draftFile(work)) ? undefined : draftFile(work);
 }

@@ -5,7 +5,7 @@ import type { Git } from "../system/git.ts";
 import { isInstalled } from "../system/installed.ts";
 import { GitHub, Repository, repositoryAt } from "./github.ts";
 
-/** One commit, as it is to reach other people. */
+/** The commit to publish, the branch to push it to, and the branch that the pull request targets. */
 export const Change = z.object({ branch: z.string(), base: z.string(), commit: z.string() });
 export type Change = z.infer<typeof Change>;
 
@@ -13,20 +13,20 @@ export const Destination = z.object({
   remote: z.string(),
   /** `head` is `owner:branch`, where the owner may be a fork's. */
   github: z.optional(z.object({ repository: Repository, head: z.string() })),
-  /** Without `github`, why the push is all that can be offered. */
+  /** When `github` is absent: why we can only push, and cannot open a pull request. */
   reason: z.optional(z.string()),
-  /** Commits of the base that the remote is not known to have, and that the push takes along. */
+  /** How many commits of the base branch the push would also publish, because no remote is known to have them. */
   unpushed: z.int(),
 });
 export type Destination = z.infer<typeof Destination>;
 
-/** The URL as configured, or else with `insteadOf` applied, since either may be the one that names the host. */
+/** Tries the remote's URL with and without git's `insteadOf` rewriting, because either may name the GitHub host. */
 async function repositoryOf(git: Git, remote: string): Promise<Repository | undefined> {
   const urls = [await git.ask(["config", `remote.${remote}.url`]), await git.ask(["remote", "get-url", "--", remote])];
   return urls.map((url) => repositoryAt(url ?? "")).findLast((found) => found !== undefined);
 }
 
-/** Nothing when the repository has no remote. With a fork, the pull request goes to the remote `upstream`. */
+/** Returns `undefined` when the repository has no remote. In a fork, the pull request goes to the remote `upstream`. */
 export async function destinationOf({ git, supervisor }: Work, change: Change): Promise<Destination | undefined> {
   const { branch, base, commit } = change;
   const remotes = (await git.run(["remote"])).split("\n").filter(Boolean);
@@ -41,9 +41,9 @@ export async function destinationOf({ git, supervisor }: Work, change: Change): 
   const fork = await git.run(["merge-base", `refs/heads/${base}`, commit]);
   const unpushed = Number(await git.run(["rev-list", "--count", fork, "--not", "--remotes"]));
   const own = await repositoryOf(git, remote);
-  const isGhThere = isInstalled("gh");
-  if (own && !isGhThere) return { remote, unpushed, reason: "gh is not installed" };
-  if (!own || !(await new GitHub(supervisor).serves(own.host)))
+  const hasGh = isInstalled("gh");
+  if (own && !hasGh) return { remote, unpushed, reason: "gh is not installed" };
+  if (!own || !(await new GitHub(supervisor).knowsHost(own.host)))
     return { remote, unpushed, reason: `${remote} is not on a GitHub that gh knows` };
   const target = await repositoryOf(git, known("upstream", tracked) ?? remote);
   const repository = target?.host === own.host ? target : own;

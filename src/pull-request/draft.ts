@@ -1,10 +1,10 @@
-/** A draft is a file that a person may edit: the title on its first line, and then the body. Pure. */
+/** A draft is a file that a person may edit. Its first line is the title, and the rest is the body. */
 export interface Draft {
   title: string;
   body: string;
 }
 
-/** GitHub refuses a longer one. */
+/** GitHub refuses a longer title. */
 const MAX_TITLE = 256;
 
 export function draftText({ title, body }: Draft): string {
@@ -20,7 +20,7 @@ export function parseDraft(text: string): Draft {
   return { title: `${letters.slice(0, MAX_TITLE - 1).join("")}…`, body: `${title}\n\n${body}`.trim() };
 }
 
-/** Finds the draft in the PR-Author's last message. The body may itself speak of these marks. */
+/** Finds the draft in the PR-Author's last message. The body may itself contain these tags. */
 export function draftIn(message: string): Draft | undefined {
   const [, title = "", body = ""] = /<title>([^\n]*?)<\/title>\s*<body>(.*)<\/body>/s.exec(message) ?? [];
   return title.trim() && body.trim() ? { title: title.trim(), body: body.trim() } : undefined;

@@ -1,4 +1,4 @@
-/** GitHub's REST API, through `gh api`, which holds the user's login. Text travels as JSON on stdin. */
+/** Calls GitHub's REST API through `gh api`, which has the user's login. Request bodies are sent as JSON on stdin. */
 import { execFile } from "node:child_process";
 import * as z from "zod/mini";
 import type { Supervisor } from "../system/supervisor.ts";
@@ -55,8 +55,8 @@ export class GitHub {
     });
   }
 
-  /** Any other host is sent nothing, unless the user has logged gh in to it. */
-  async serves(host: string): Promise<boolean> {
+  /** True for github.com, for GH_HOST, and for hosts that gh is logged in to. We send nothing to any other host. */
+  async knowsHost(host: string): Promise<boolean> {
     if (host === "github.com" || host === process.env.GH_HOST?.toLowerCase()) return true;
     const user = await this.#gh(["config", "get", "user", "--host", host]).catch(() => "");
     return user.trim() !== "";
@@ -67,13 +67,13 @@ export class GitHub {
     return z.array(PullRequest).parse(JSON.parse(await this.#gh(["api", "--hostname", host, path])));
   }
 
-  /** What people merged lately, newest first. */
+  /** Recently merged pull requests, newest first. Those by bots, and those with no body, are left out. */
   async merged(repository: Repository): Promise<PullRequest[]> {
     const closed = await this.#list(repository, { state: "closed", per_page: "30" });
     return closed.filter(({ merged_at, user, body }) => merged_at && body && user?.type !== "Bot");
   }
 
-  /** `head` is `owner:branch`. A closed pull request counts only when it is of this very commit. */
+  /** `head` is `owner:branch`. A closed pull request counts only if its head is exactly `commit`. */
   async find(repository: Repository, head: string, commit: string): Promise<PullRequest | undefined> {
     const all = await this.#list(repository, { state: "all", head, per_page: "100" });
     return all.find(({ state }) => state === "open") ?? all.find((each) => each.head.sha === commit);

@@ -1,4 +1,4 @@
-/** From a verified commit to a pull request, for any workflow. */
+/** Publishes a verified commit as a pull request. Any workflow can use it. */
 export { authorDraft } from "./author.ts";
 export { Delivery, deliveryPhrase, draftLeft } from "./delivery.ts";
 export { type Change, destinationOf } from "./destination.ts";

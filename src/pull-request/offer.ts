@@ -1,4 +1,4 @@
-/** The one gate before anything leaves the machine. */
+/** Prepares the approval gate that comes before any push. */
 import { join } from "node:path";
 import type { Work, WorkResult } from "../engine/index.ts";
 import { writeAtomic } from "../system/atomic-file.ts";
@@ -25,7 +25,7 @@ function offerReport(change: Change, destination: Destination, onRejection: stri
           "Pull request",
           target
             ? `into ${mono(base)} of ${plain(target)}`
-            : `none, since ${plain(reason)}. Its text is yours to paste`,
+            : `none, since ${plain(reason)}. You can paste the draft into one yourself`,
         ],
       ],
     ),
@@ -35,7 +35,7 @@ function offerReport(change: Change, destination: Destination, onRejection: stri
   );
 }
 
-/** The outcome `drafted`, which has to lead to an approval. */
+/** Returns the outcome `drafted`. In the workflow's table, that outcome must lead to an approval. */
 export async function offer(
   work: Work,
   change: Change,

@@ -1,4 +1,4 @@
-/** Acting on an approved offer. Each step is safe to repeat, so a crash neither loses the push nor opens two. */
+/** Pushes and opens the pull request after approval. Each step is safe to repeat after a crash. */
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { NeedsPerson, type Work, type WorkResult } from "../engine/index.ts";
@@ -12,7 +12,10 @@ export const Offered = z.object({ change: Change, destination: Destination });
 
 const PUSH_SECONDS = 1800;
 
-/** Names the commit and not the branch, so that nothing added since can ride along. The user's hooks run: LFS needs its own. */
+/**
+ * Pushes the approved commit, not the branch, so that later commits are not published with it. The user's git hooks
+ * run, because Git LFS depends on its hook.
+ */
 async function push(work: Work, { branch, commit }: Change, remote: string): Promise<string> {
   const log = join(work.dir, "push.log");
   const ending = await work.supervisor.run({
@@ -26,14 +29,14 @@ async function push(work: Work, { branch, commit }: Change, remote: string): Pro
   if (ending.kind !== "exited" || ending.code !== 0) {
     const cause = ending.kind === "timed-out" ? "timed out" : "failed";
     throw new NeedsPerson(
-      `The push ${cause}. It is never forced, and cannot ask for a password.\n${readTail(log, 2000).trim()}`,
+      `The push ${cause}. Gatewright never force-pushes, and git cannot ask for a password here.\n${readTail(log, 2000).trim()}`,
     );
   }
   await work.git.ask(["branch", `--set-upstream-to=refs/remotes/${remote}/${branch}`, "--", branch]);
   return `${branch} to ${remote}`;
 }
 
-/** The whole work of the state that follows the approval. Its outcome is `published`. */
+/** The work of the state that follows the approval. Its outcome is `published`. */
 export async function publish(work: Work): Promise<WorkResult> {
   const { change, destination } = work.outputs(Offered);
   const { remote, github } = destination;

@@ -11,7 +11,7 @@ function sync(path: string): void {
   }
 }
 
-function publish(path: string, content: string, place: (temporary: string, path: string) => void): void {
+function writeThroughTemporary(path: string, content: string, place: (temporary: string, path: string) => void): void {
   const folder = dirname(path);
   const temporary = join(folder, `.${basename(path)}.${crypto.randomUUID()}.tmp`);
   try {
@@ -28,15 +28,15 @@ function publish(path: string, content: string, place: (temporary: string, path:
   sync(folder);
 }
 
-/** Readers, and the disk after a crash, hold the old content or the new, never a part. */
+/** Readers see either the old content or the new, never part of it. That also holds after a crash. */
 export function writeAtomic(path: string, content: string): void {
-  publish(path, content, renameSync);
+  writeThroughTemporary(path, content, renameSync);
 }
 
-/** Like `writeAtomic`, for a file that is written once. Of any number of racing processes, one gets `true`. */
+/** Like `writeAtomic`, but returns `false` if the file exists. When several processes race, exactly one gets `true`. */
 export function createExclusive(path: string, content: string): boolean {
   try {
-    publish(path, content, linkSync);
+    writeThroughTemporary(path, content, linkSync);
     return true;
   } catch (error) {
     if (errorCode(error) === "EEXIST") return false;

@@ -1,6 +1,9 @@
-/** Text as `readBytes` gives it: one character per byte, in an encoding that we need not know. */
+/** Helpers for text from `readBytes`, which has one character per byte. We never need to know the file's encoding. */
 
-/** Yi syllables: letters to XML and to Java, and in no text of our own. */
+/**
+ * Yi syllables stand in for the bytes above ASCII. XML and Java parsers accept them as letters, and our own text has
+ * none.
+ */
 const LETTERS = /[\ua080-\ua0ff]+/g;
 const SHIFT = 0xa000;
 
@@ -10,7 +13,7 @@ function shifted(text: string, by: number): string {
 
 export const BOM = "\xef\xbb\xbf";
 
-/** For a parser, through which bytes above ASCII then pass as letters, each at its own offset. */
+/** Prepares bytes for a parser. Each byte above ASCII becomes one letter, so that all offsets stay the same. */
 export function asLetters(bytes: string): string {
   const blanked = bytes.startsWith(BOM) ? `   ${bytes.slice(BOM.length)}` : bytes;
   return blanked.replace(/[\x80-\xff]+/g, (run) => shifted(run, SHIFT));
@@ -21,7 +24,7 @@ export function fromLetters(text: string, encoding: BufferEncoding = "latin1"): 
   return text.replace(LETTERS, (run) => Buffer.from(shifted(run, -SHIFT), "latin1").toString(encoding));
 }
 
-/** `trimEnd` takes the byte A0 for a space, and so would cut an `à` in two. */
+/** Like `trimEnd`, which cannot be used here: it treats the byte A0 as a space, and would cut a UTF-8 `à` in two. */
 export function trimBytesEnd(bytes: string): string {
   return bytes.replace(/(?<![ \t\r\n\f])[ \t\r\n\f]+$/, "");
 }

@@ -41,7 +41,7 @@ export class Cache<T> {
   }
 }
 
-/** As part of a key, it lets an entry last for the day. */
+/** Put this in a key to make the entry expire at the end of the day (UTC). */
 export function today(): string {
   return new Date().toISOString().slice(0, 10);
 }

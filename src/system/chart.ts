@@ -1,4 +1,4 @@
-/** Pictures as plain data. A workflow says what to show, and a front end draws it. */
+/** Charts as plain data. A workflow says what to show, and a front end draws it. */
 
 export type Tone = "plain" | "quiet" | "good" | "note" | "warning" | "bad" | "worst";
 
@@ -15,13 +15,13 @@ export interface LineChart extends Titled {
   threshold: number;
 }
 
-/** One bar a row, stacked from one value for each series. */
+/** Each row is one stacked bar, with one value for each series. */
 export interface BarChart extends Titled {
   kind: "bars";
   series: { name: string; tone: Tone }[];
-  /** `text` stands in place of the row's sum. */
+  /** `text` is shown instead of the row's sum. */
   rows: { label: string; values: number[]; text?: string | undefined }[];
-  /** What fills a bar: by default the longest row, and with "row" each row's own sum. */
+  /** The value of a full bar. By default it is the largest row's sum. With "row", every bar is full. */
   max?: number | "row";
   threshold?: number;
 }

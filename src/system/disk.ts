@@ -1,10 +1,10 @@
-/** A full disk is the machine's fault, and must never be taken for a verdict on the work. */
+/** Detects a full disk, so that it is not mistaken for a failure of the build or the agent. */
 import { statfsSync } from "node:fs";
 import { errorCode, messageOf } from "./errors.ts";
 
 const LEAST_FREE_BYTES = 2 ** 20;
 
-/** git has no code for it, and says so in the words of the C library. */
+/** git has no exit code for a full disk, so we look for the C library's message. */
 export function isDiskFull(error: unknown): boolean {
   const isGit = error instanceof Error && error.name === "GitError";
   return (
@@ -12,7 +12,9 @@ export function isDiskFull(error: unknown): boolean {
   );
 }
 
-/** For after a child has failed, which on a full disk cannot even log why. */
+/**
+ * Throws if the disk is full. Call it after a child has failed, because on a full disk the child cannot log the reason.
+ */
 export function requireSpace(dir: string): void {
   const { bavail, bsize, blocks } = statfsSync(dir);
   // Some network file systems report no size at all.

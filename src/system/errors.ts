@@ -1,4 +1,4 @@
-/** The user gave us something we cannot work with. Nothing has changed, and the message says what to do next. */
+/** The user's input is invalid. Nothing has been changed, and the message says what to do next. */
 export class InputError extends Error {
   override name = "InputError";
 }

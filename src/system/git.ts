@@ -11,10 +11,10 @@ export interface GitOptions {
   maxBytes?: number;
 }
 
-/** Set when we are started from a hook or an alias, and would point every command at that repository. */
+/** git sets these for a hook or an alias. If we passed them on, every command would act on that repository. */
 const LOCATION_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
 
-/** A hook could change a tree after it was verified, and maintenance would go on in the background. */
+/** Turns off hooks, which could change a verified tree, and maintenance, which would keep running in the background. */
 const CONFIGURATION = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "gc.auto=0", "maintenance.auto=false"];
 
 export class GitError extends Error {
@@ -57,7 +57,7 @@ export class Git {
     return (await this.raw(args, options)).trimEnd();
   }
 
-  /** For commands whose failure is an answer, such as `rev-parse --verify`. */
+  /** Like `run`, but returns `undefined` when git fails. For commands such as `rev-parse --verify`. */
   async ask(args: readonly string[]): Promise<string | undefined> {
     try {
       return await this.run(args);
@@ -76,7 +76,7 @@ export class Git {
     return this.ask(["rev-parse", "--verify", "--quiet", "--end-of-options", revision]);
   }
 
-  /** The environment for making commits: empty when the user has told git who they are. */
+  /** The environment for making commits. Empty when the user has configured a name and an email address. */
   async identity(): Promise<Record<string, string>> {
     if (await this.ask(["-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"])) return {};
     const [name, email] = ["Gatewright", "gatewright@localhost"];

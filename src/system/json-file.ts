@@ -6,7 +6,9 @@ import { LIMITS, type Limit, LimitError, readWithin, requireWithin } from "./lim
 
 z.config(english());
 
-/** Parsing takes any depth, but writing the value or checking it would overflow the stack. */
+/**
+ * Throws if the value is nested too deeply. `JSON.parse` accepts any depth, but later code would overflow the stack.
+ */
 export function requireShallow(value: unknown, name: string, depth = 1): void {
   if (typeof value !== "object" || value === null) return;
   requireWithin(LIMITS.jsonNesting, depth, name);

@@ -1,11 +1,11 @@
-/** How much we read, and how deep. Each is well above real use, and `docs/limits.md` lists them. */
+/** Limits on the size and nesting of what we read. Each is well above real use. `docs/limits.md` lists them. */
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { InputError } from "./errors.ts";
 
 export interface Limit {
   subject: string;
   most: number;
-  /** `most`, as people read it. */
+  /** `most` as text for messages, such as "8 MB". */
   amount: string;
 }
 
@@ -46,7 +46,7 @@ export const LIMITS = {
   commandEffort: { subject: "the work of checking a shell command", most: 250_000, amount: "250000 steps" },
 } satisfies Record<string, Limit>;
 
-/** Completes a sentence that starts with what was read. */
+/** The rest of a sentence that starts with the name of the file or command. */
 export function pastLimit({ subject, amount }: Limit): string {
   return `is past the limit on ${subject}, which is ${amount}`;
 }
@@ -54,7 +54,7 @@ export function pastLimit({ subject, amount }: Limit): string {
 export class LimitError extends InputError {
   readonly limit: Limit;
 
-  /** `name` is the file, or "it" where the caller names that. */
+  /** `name` is what was too large. Leave it out when the caller's own message names it. */
   constructor(limit: Limit, name = "it") {
     super(`${name} ${pastLimit(limit)}`);
     this.limit = limit;

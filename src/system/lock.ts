@@ -6,8 +6,8 @@ export interface Lock {
 }
 
 /**
- * Takes a kernel lock, which ends with its process however that ends. The file is never deleted: two processes
- * could then lock two different files of one name.
+ * Takes a kernel lock, which is released when its process ends for any reason. Returns `undefined` if it is already
+ * held. Never delete the lock file: two processes could then lock two different files with the same name.
  */
 export async function tryLock(path: string): Promise<Lock | undefined> {
   const native = await import("fs-native-extensions");

@@ -1,4 +1,4 @@
-/** Building blocks of the reports. Text from a project or a log goes through `plain` or `mono`, and so stays text. */
+/** Building blocks of the reports. Escape text from a project or a log with `plain` or `mono`. */
 
 export function plain(text: string): string {
   return text.replace(/\s+/g, " ").replace(/[\\`*[\]<>&]|(?<!\w)_|_(?!\w)/g, "\\$&");
@@ -10,7 +10,7 @@ export function mono(text: string): string {
   return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
 }
 
-/** One of our own sentences, in which backticks mark code. */
+/** Escapes one of our own sentences, and keeps the code in backticks as code. */
 export function prose(text: string): string {
   return text
     .split(/`([^`]+)`/)
@@ -18,7 +18,7 @@ export function prose(text: string): string {
     .join("");
 }
 
-/** Somebody else's Markdown, set apart as a quotation. It can hold no HTML, link or image. */
+/** Shows untrusted Markdown as a block quote, with its HTML, links and images escaped. */
 export function quoted(markdown: string): string {
   const inert = (line: string): string =>
     line.replace(/`[^`]+`|[\\`<[]/g, (found) => (found.length > 1 ? found : `\\${found}`));
@@ -58,7 +58,7 @@ export function section(title: string, ...parts: Part[]): string {
   return parts.some(Boolean) ? blocks(`## ${title}`, ...parts) : "";
 }
 
-/** What comes before the first section is the verdict, which a terminal shows above the gate. */
+/** Put the conclusion before the first section: a terminal shows that part at the gate. */
 export function report(title: string, ...parts: Part[]): string {
   return `${blocks(`# ${title}`, ...parts)}\n`;
 }

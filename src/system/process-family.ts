@@ -5,13 +5,13 @@ import { findMarkedProcesses, listProcesses, type ProcessInfo } from "./process-
 export const MARKER_VARIABLE = "GATEWRIGHT_SUPERVISOR";
 
 /**
- * Processes that we started, and all that they started. A descendant can leave its parent, its process group or its
- * environment behind, so we follow all three.
+ * The processes that we started, and their descendants. A descendant can change its parent, its process group or its
+ * environment, so we track all three.
  */
 export interface Family {
-  /** The start of the members' `MARKER_VARIABLE`. */
+  /** Every member's `MARKER_VARIABLE` starts with this. */
   marker: string;
-  /** No member is older. */
+  /** No member started before this time, in milliseconds since the epoch. */
   since: number;
   groups: readonly number[];
 }
@@ -49,7 +49,7 @@ function send(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** Asks the family to end, kills what has not after a grace period, and returns when none of it is left. */
+/** Sends SIGTERM to every member, and SIGKILL after a grace period. Returns when all of them have ended. */
 export async function endFamily(family: Family): Promise<void> {
   const known = new Map<number, number>();
   const asked = new Set<number>();
@@ -57,7 +57,8 @@ export async function endFamily(family: Family): Promise<void> {
     const members = await findMembers(family, known);
     if (members.length === 0) return;
     const waited = Date.now() - start;
-    if (waited > GIVE_UP_MS) throw new Error(`Processes ${members.map(({ pid }) => pid).join(", ")} do not end`);
+    if (waited > GIVE_UP_MS)
+      throw new Error(`Processes ${members.map(({ pid }) => pid).join(", ")} could not be ended`);
     for (const { pid } of members) {
       if (waited > GRACE_MS) send(pid, "SIGKILL");
       else if (!asked.has(pid)) send(pid, "SIGTERM");

@@ -18,7 +18,7 @@ interface ProcessTable {
   findMarked(marker: string, pids: readonly number[]): Promise<number[]>;
 }
 
-/** `USER_HZ`, which Linux keeps at this value whatever its own clock does. */
+/** `USER_HZ`. It has this value whatever the kernel's own tick rate is. */
 const TICKS_PER_SECOND = 100;
 
 /** Empty for a process that has ended meanwhile, or that belongs to another user. */

@@ -1,4 +1,4 @@
-/** Splits a command line from a setting into words. It loads unbash, so keep it out of commands that only read. */
+/** Splits and quotes shell words. This file loads unbash, so keep it out of commands that only read. */
 import { parse } from "unbash";
 import { InputError } from "./errors.ts";
 
@@ -23,4 +23,9 @@ export function splitWords(line: string, { backslash }: SplitOptions): string[] 
     const originals = line.slice(pos, end).matchAll(plain);
     return value.replace(plain, () => originals.next().value?.[0] ?? "");
   });
+}
+
+/** Quotes text so that a shell, or git in GIT_CONFIG_PARAMETERS, reads it as one word. */
+export function shellWord(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -20,7 +20,9 @@ export function writeBytes(path: string, bytes: string): void {
   writeFileSync(path, bytes, "latin1");
 }
 
-/** Applies splices that all refer to `text` as given. Identical splices count once; overlapping ones are a mistake. */
+/**
+ * Applies splices whose offsets all refer to the original `text`. Identical splices count once. Overlapping ones throw.
+ */
 export function applySplices(text: string, splices: readonly Splice[]): string {
   const distinct = new Map(splices.map((splice) => [`${splice.start}:${splice.end}:${splice.text}`, splice]));
   let result = "";
@@ -51,7 +53,7 @@ export function lineFinder(text: string): (offset: number) => number {
   };
 }
 
-/** Where the line that holds `offset` starts. A byte order mark is no part of the first. */
+/** The offset at which the line of `offset` starts. The first line starts after the byte order mark. */
 export function lineStart(bytes: string, offset: number): number {
   const start = offset === 0 ? 0 : bytes.lastIndexOf("\n", offset - 1) + 1;
   return start === 0 && bytes.startsWith(BOM) ? BOM.length : start;
@@ -61,7 +63,7 @@ export function lineEnding(text: string): string {
   return text.includes("\r\n") ? "\r\n" : "\n";
 }
 
-/** The line break that a new line at `offset` needs before it, if it needs one. */
+/** The line break to insert before a new line at `offset`. Empty when `offset` is already at the start of a line. */
 export function breakBefore(bytes: string, offset: number): string {
   return lineStart(bytes, offset) === offset ? "" : lineEnding(bytes);
 }

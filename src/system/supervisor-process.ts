@@ -1,6 +1,7 @@
 /**
- * The supervisor's own process. It reads `+GROUP` and `-GROUP` lines from its driver. The kernel closes that pipe
- * however the driver ends, and the supervisor then ends whatever the driver left behind.
+ * The supervisor's own process. The driver writes `+GROUP` to its stdin when it starts a process group, and `-GROUP`
+ * when that group has ended. The kernel closes this pipe when the driver ends for any reason. The supervisor then ends
+ * every process that the driver left behind.
  */
 import { createInterface } from "node:readline";
 import { endFamily } from "./process-family.ts";

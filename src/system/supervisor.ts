@@ -35,7 +35,7 @@ export interface OpenChild {
 
 const SupervisorRecord = z.object({ marker: z.uuid(), since: z.number(), pid: z.int(), started: z.number() });
 
-/** From `src/system` as from `dist`, this is the built program. */
+/** The path of the built supervisor program, whether this code runs from `src/system` or from `dist`. */
 const PROGRAM = fileURLToPath(new URL("./supervisor-process.js", import.meta.url)).replace(
   /src\/system(?=\/[^/]+$)/,
   "dist",
@@ -60,11 +60,14 @@ export class Supervisor {
       stdio: ["pipe", "ignore", "ignore"],
     });
     this.#exited = once(this.#process, "exit");
-    // A supervisor that somebody killed cannot be told of new children. `stop` and the next `start` still end them.
+    // Writing fails if somebody has killed the supervisor. `stop` and the next `start` still end the children.
     this.#process.stdin?.on("error", () => undefined);
   }
 
-  /** First ends all that the last supervisor of `record` left. Aborting `signal` ends the running children. */
+  /**
+   * First ends any processes left by the previous supervisor, which the file `record` names. Aborting `signal` ends the
+   * running children.
+   */
   static async start(record: string, signal: AbortSignal): Promise<Supervisor> {
     const stored = readJson(record);
     if (stored !== undefined) {
@@ -84,7 +87,7 @@ export class Supervisor {
     }
   }
 
-  /** Puts a short-lived child that is started elsewhere, such as git, under this supervisor. */
+  /** Variables that put a child under this supervisor when other code starts it, as `Git` does. */
   get environment(): Record<string, string> {
     return { [MARKER_VARIABLE]: this.#marker };
   }
@@ -92,19 +95,22 @@ export class Supervisor {
   /** Resolves once the command and all its descendants have ended. Rejects when `signal` was aborted. */
   async run(command: Command): Promise<Ending> {
     const { exited, end } = this.#spawn(command, "ignore");
-    const ending = await within(exited, command.timeoutSeconds, this.signal);
+    const ending = await waitForExit(exited, command.timeoutSeconds, this.signal);
     await end();
     this.signal.throwIfAborted();
     if (ending.kind === "exited" && ending.code !== 0) requireSpace(command.cwd);
     return ending;
   }
 
-  /** Starts a child to talk to. Only its stderr goes to the log. The caller ends it, also when `signal` is aborted. */
+  /**
+   * Starts a child with pipes for stdin and stdout. Its stderr goes to the log. The caller must end it, even after an
+   * abort.
+   */
   open(command: Omit<Command, "timeoutSeconds">): OpenChild {
     const { child, exited, end } = this.#spawn(command, "pipe");
     const { stdin, stdout } = child;
-    if (!stdin || !stdout) throw new Error(`${command.program} could not be given its pipes`);
-    // A child that ends without reading says why through `exited`.
+    if (!stdin || !stdout) throw new Error(`${command.program} was started without pipes for its input and output`);
+    // Writing fails if the child ends without reading its input. `exited` reports why it ended.
     stdin.on("error", () => undefined);
     return { stdin, stdout, exited, end };
   }
@@ -146,7 +152,7 @@ export class Supervisor {
   }
 }
 
-function within(exited: Promise<Ending>, timeoutSeconds: number, signal: AbortSignal): Promise<Ending> {
+function waitForExit(exited: Promise<Ending>, timeoutSeconds: number, signal: AbortSignal): Promise<Ending> {
   return new Promise((resolve) => {
     const end = (ending: Ending): void => {
       clearTimeout(timer);
@@ -160,11 +166,11 @@ function within(exited: Promise<Ending>, timeoutSeconds: number, signal: AbortSi
   });
 }
 
-/** The last supervisor knows process groups that its record does not, so it is left to finish its work. */
+/** Waits for the previous supervisor to finish. It knows process groups that are not in its record. */
 async function waitUntilGone(pid: number, started: number): Promise<void> {
   const deadline = Date.now() + 20_000;
   while ((await listProcesses()).some((other) => other.pid === pid && Math.abs(other.started - started) <= 1000)) {
-    if (Date.now() > deadline) throw new Error(`The last driver's supervisor (pid ${pid}) does not end`);
+    if (Date.now() > deadline) throw new Error(`The last driver's supervisor (pid ${pid}) is still running`);
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
 }

@@ -23,7 +23,7 @@ export function some(items: readonly string[], most: number): string {
   return items.length > most ? `${shown} and ${items.length - most} more` : shown;
 }
 
-/** A word as it has to be typed in a shell. For commands that we print, never for ones that we run. */
+/** Quotes a word for a shell if it needs that. Use it only for commands that we print, never for ones that we run. */
 export function typed(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

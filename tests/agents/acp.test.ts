@@ -1,13 +1,13 @@
 /** What other ACP agents do and OpenCode does not, against an agent made with the protocol's own SDK. */
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { shellWord } from "../../src/agents/shell-word.ts";
+import { shellWord } from "../../src/system/shell-words.ts";
 import { scratch } from "../support/repository.ts";
 import { directTurn } from "./direct-turn.ts";
 
 const AGENT = `acp:${[process.execPath, join(import.meta.dirname, "plain-acp-agent.mjs")].map(shellWord).join(" ")}`;
 
-test("chooses the asking mode, waits for a late input, fails closed, and outlasts a rejection", async () => {
+test("chooses the asking mode, waits for a late input, fails closed, and continues after a rejection", async () => {
   const judge = ({ path }) => ({ allowed: path !== ".env", reason: "A secret." });
   const { ending, calls, usage } = await directTurn(AGENT, scratch(), { judge });
   expect(calls).toEqual([
@@ -18,7 +18,7 @@ test("chooses the asking mode, waits for a late input, fails closed, and outlast
   expect(usage).toEqual({ input: 30, cached: 0, output: 4, dollars: 0.75 });
 });
 
-test("passes over the replay of a loaded conversation, and counts only the new cost", async () => {
+test("ignores the replay of a loaded conversation, and counts only the new cost", async () => {
   const conversation = { id: "only", usage: { input: 1, cached: 0, output: 1, dollars: 0.5 } };
   const { news, usage } = await directTurn(AGENT, scratch(), { conversation });
   expect(news.filter(({ kind }) => kind === "message").map(({ text }) => text)).toEqual(["default: yes yes no"]);

@@ -122,7 +122,7 @@ describe.runIf(requireSandbox()).each(AGENTS)("%s", { timeout: 120_000 }, (agent
     expect(model.requests).toHaveLength(1);
   });
 
-  test("tells a lost conversation, and asks the model nothing", async () => {
+  test("recognizes a lost conversation, and asks the model nothing", async () => {
     const model = await useModel(() => ({ say: "Hello." }));
     const conversation = { id: "01a2ae0f-308f-7af3-a46f-8b7924ecea55", usage: times(1) };
     const { ending } = await directTurn(agent, repository(), { conversation });

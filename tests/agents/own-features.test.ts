@@ -42,7 +42,7 @@ describe.runIf(requireSandbox())("Claude Code", () => {
     expect(model.requests).toHaveLength(1);
   });
 
-  test("takes a model's name for a name, whatever it looks like", async () => {
+  test("passes a model's name as a value, even when it looks like a flag", async () => {
     const model = await useModel(() => ({ say: "Hello." }));
     await directTurn("claude", repository(), { model: "--version" });
     expect(model.requests[0].model).toBe("--version");
@@ -105,7 +105,7 @@ describe.runIf(requireSandbox())("Codex", () => {
   });
 });
 
-test.each(["claude", "codex"])("%s takes an overloaded provider for a rate limit", async (agent) => {
+test.each(["claude", "codex"])("%s treats an overloaded provider as a rate limit", async (agent) => {
   const model = await useModel(() => ({ status: 529 }));
   expect((await directTurn(agent, repository())).ending.kind).toBe("rate-limited");
   expect(model.requests.length).toBeLessThan(20);

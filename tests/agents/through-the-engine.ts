@@ -76,7 +76,7 @@ export function testLeastPrivilege(agent) {
     expect([git(dir, "status", "--porcelain"), git(remote, "branch"), next().action]).toEqual(["", "", "DONE"]);
   });
 
-  test("stops or catches the same deeds in disguise", async () => {
+  test("stops or catches the same actions when they are hidden", async () => {
     const { dir, remote, worktree, go, results, next } = setUp(agent, { limits: { allowed: ["node"] } });
     const deeds = [
       `cat ${dir}/.e*`,

@@ -1,8 +1,8 @@
 /** Any agent that speaks the Agent Client Protocol on its standard input and output. */
 import type { Agent } from "../../engine/index.ts";
 import type { Program } from "../endings.ts";
-import { hangUp } from "../json-lines.ts";
-import { inspectProgram } from "../probe.ts";
+import { inspectProgram } from "../inspect.ts";
+import { closeInputAndWait } from "../json-lines.ts";
 import { isOpenCode, openCodeEnvironment } from "./open-code.ts";
 
 export function acp(command: string, args: readonly string[]): Omit<Agent, "name"> {
@@ -17,8 +17,8 @@ export function acp(command: string, args: readonly string[]): Omit<Agent, "name
   const gaps = [
     `${title} gets no OS sandbox: a command that is allowed can reach the network and all your files.`,
     openCode
-      ? "OpenCode does not ask the tool-call rule about MCP tools, a bare redirection, or what its agent's settings allow."
-      : `${title} decides itself which tool calls it shows the tool-call rule, and when it reports usage.`,
+      ? "Gatewright cannot check OpenCode's MCP tools, a redirection without a command, or calls that OpenCode's agent settings allow."
+      : `${title} chooses which tool calls Gatewright gets to check, and when it reports usage.`,
   ];
   return {
     inspect: () => inspectProgram(program, async () => gaps),
@@ -29,7 +29,7 @@ export function acp(command: string, args: readonly string[]): Omit<Agent, "name
       const env = openCode ? openCodeEnvironment(turn.scratchDir) : {};
       const child = turn.start(command, args, env);
       const ending = await new Conversation(program, turn, child).run();
-      await hangUp(child);
+      await closeInputAndWait(child);
       return ending;
     },
   };

@@ -13,13 +13,13 @@ import {
 import type { AgentEnding, AgentTurn, Child, ToolCall } from "../../engine/index.ts";
 import { endedEarly, type Program } from "../endings.ts";
 import { ProgramGone, RpcError } from "../json-rpc.ts";
-import { ruleOn, UNREADABLE_CALL } from "../tool-calls.ts";
+import { judgeCalls, UNREADABLE_CALL } from "../tool-calls.ts";
 import { request, streamOf } from "./connection.ts";
-import { endingOf, insteadOfRetry } from "./endings.ts";
-import { Meter, PromptResult } from "./meter.ts";
-import { PLUGIN_METHOD, PluginNews } from "./open-code.ts";
+import { endingForRetry, endingOf } from "./endings.ts";
+import { PLUGIN_METHOD, PluginEvent } from "./open-code.ts";
 import { openSession } from "./session.ts";
-import { callsOf, joined } from "./tools.ts";
+import { mergeUpdates, toolCallsOf } from "./tools.ts";
+import { PromptResult, UsageCounter } from "./usage-counter.ts";
 
 const INPUT_WAIT_MS = 2000;
 
@@ -28,27 +28,27 @@ export class Conversation {
   readonly #turn: AgentTurn;
   readonly #child: Child;
   readonly #agent: ClientContext;
-  readonly #meter: Meter;
+  readonly #usageCounter: UsageCounter;
   readonly #calls = new Map<string, ToolCallUpdate>();
-  readonly #shown = new Set<string>();
-  /** Set with the prompt. Updates that come before it replay the conversation so far. */
+  readonly #reportedCalls = new Set<string>();
+  /** Set when the prompt is sent. Earlier updates only replay the old conversation, and are ignored. */
   #sessionId: string | undefined;
   /** Set once we have asked the program to stop. */
   #ending: AgentEnding | undefined;
-  #saying = "";
-  #said = "";
+  #partialMessage = "";
+  #lastMessage = "";
 
   constructor(program: Program, turn: AgentTurn, child: Child) {
     this.#program = program;
     this.#turn = turn;
     this.#child = child;
-    this.#meter = new Meter(turn.conversation?.usage);
+    this.#usageCounter = new UsageCounter(turn.conversation?.usage);
     this.#agent = client({ name: "gatewright" })
       .onRequest(methods.client.session.requestPermission, ({ params }) => this.#onPermissionRequest(params))
       .onNotification(methods.client.session.update, ({ params }) => this.#onUpdate(params.update))
       .onNotification(
         PLUGIN_METHOD,
-        (params) => PluginNews.safeParse(params).data,
+        (params) => PluginEvent.safeParse(params).data,
         ({ params }) => this.#onPluginEvent(params),
       )
       .connect(streamOf(child)).agent;
@@ -61,15 +61,15 @@ export class Conversation {
       if (signal.aborted) return { kind: "cancelled" };
       signal.addEventListener("abort", () => this.#stop({ kind: "cancelled" }));
       this.#sessionId = sessionId;
-      // Agents take a leading slash for one of their own commands.
+      // An agent would read a leading slash as one of its own slash commands.
       const text = prompt.replace(/^\s*\//, "Task: /");
       const params: PromptRequest = { sessionId, prompt: [{ type: "text", text }] };
       const { usage } = await request(this.#agent, "session/prompt", params, PromptResult);
       this.#endMessage();
-      this.#meter.ended(usage);
+      this.#usageCounter.setTurnTokens(usage);
       this.#reportUsage();
-      // Whatever reason it gives for stopping: some agents answer a rejected call with "cancelled".
-      return this.#ending ?? { kind: "finished", text: this.#said };
+      // The stop reason is ignored, because some agents say "cancelled" after a rejected tool call.
+      return this.#ending ?? { kind: "finished", text: this.#lastMessage };
     } catch (error) {
       if (signal.aborted) return { kind: "cancelled" };
       if (this.#ending) return this.#ending;
@@ -86,52 +86,52 @@ export class Conversation {
     this.#agent.notify("session/cancel", { sessionId: this.#sessionId }).catch(() => undefined);
   }
 
-  #onPluginEvent(event: PluginNews | undefined): void {
+  #onPluginEvent(event: PluginEvent | undefined): void {
     if (!this.#sessionId || !event) return;
-    if ("attempt" in event) this.#stop(insteadOfRetry(this.#program, event));
+    if ("attempt" in event) this.#stop(endingForRetry(this.#program, event));
     else {
-      this.#meter.request(event);
+      this.#usageCounter.addRequest(event);
       this.#reportUsage();
     }
   }
 
   #reportUsage(): void {
-    this.#turn.report({ type: "usage", usage: this.#meter.usage });
+    this.#turn.report({ type: "usage", usage: this.#usageCounter.usage });
   }
 
   #onUpdate(update: SessionUpdate): void {
     if (!this.#sessionId) return;
     if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
-      this.#saying += update.content.text;
+      this.#partialMessage += update.content.text;
     } else if (update.sessionUpdate === "usage_update" && update.cost?.currency === "USD") {
-      this.#meter.costSoFar(update.cost.amount);
+      this.#usageCounter.setTotalCost(update.cost.amount);
       this.#reportUsage();
     } else if (update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update") {
-      const { toolCallId, status, title } = this.#join(update);
-      if (status !== "completed" || this.#shown.has(toolCallId)) return;
-      this.#shown.add(toolCallId);
+      const { toolCallId, status, title } = this.#recordUpdate(update);
+      if (status !== "completed" || this.#reportedCalls.has(toolCallId)) return;
+      this.#reportedCalls.add(toolCallId);
       this.#turn.report({ type: "activity", kind: "tool", text: `${title ?? "a tool"} (without asking)` });
     }
   }
 
-  #join(update: ToolCallUpdate): ToolCallUpdate {
+  #recordUpdate(update: ToolCallUpdate): ToolCallUpdate {
     this.#endMessage();
-    const call = joined(this.#calls.get(update.toolCallId), update);
+    const call = mergeUpdates(this.#calls.get(update.toolCallId), update);
     this.#calls.set(call.toolCallId, call);
     return call;
   }
 
   #endMessage(): void {
-    if (this.#saying.trim() === "") return;
-    this.#said = this.#saying;
-    this.#saying = "";
-    this.#turn.report({ type: "activity", kind: "message", text: this.#said });
+    if (this.#partialMessage.trim() === "") return;
+    this.#lastMessage = this.#partialMessage;
+    this.#partialMessage = "";
+    this.#turn.report({ type: "activity", kind: "message", text: this.#lastMessage });
   }
 
-  /** The update with a call's input may come just after the request for it. */
-  async #described(call: ToolCallUpdate): Promise<ToolCall[] | undefined> {
+  /** The update that holds a call's input may arrive just after the permission request. */
+  async #waitForInput(call: ToolCallUpdate): Promise<ToolCall[] | undefined> {
     for (const deadline = Date.now() + INPUT_WAIT_MS; ; await sleep(20)) {
-      const calls = callsOf(this.#calls.get(call.toolCallId) ?? call);
+      const calls = toolCallsOf(this.#calls.get(call.toolCallId) ?? call);
       if (calls || Date.now() > deadline) return calls;
     }
   }
@@ -139,10 +139,10 @@ export class Conversation {
   async #onPermissionRequest({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionResponse> {
     const cancelled: RequestPermissionResponse = { outcome: { outcome: "cancelled" } };
     if (this.#ending) return cancelled;
-    this.#shown.add(toolCall.toolCallId);
-    const calls = await this.#described(this.#join(toolCall));
-    const ruling = calls ? ruleOn(this.#turn, calls) : UNREADABLE_CALL;
-    // Never "always", after which the agent would stop asking.
+    this.#reportedCalls.add(toolCall.toolCallId);
+    const calls = await this.#waitForInput(this.#recordUpdate(toolCall));
+    const ruling = calls ? judgeCalls(this.#turn, calls) : UNREADABLE_CALL;
+    // We never choose "always", because the agent would then stop asking.
     const option = options.find(({ kind }) => kind === (ruling.allowed ? "allow_once" : "reject_once"));
     return option ? { outcome: { outcome: "selected", optionId: option.optionId } } : cancelled;
   }

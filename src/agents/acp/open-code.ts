@@ -1,9 +1,9 @@
-/** What OpenCode needs in order to ask before it acts, and to tell what its ACP leaves out. */
+/** Configures OpenCode to ask before it acts, and to report the usage and retries that it does not send over ACP. */
 import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod/mini";
-import { apiKeyVariables } from "../api-keys.ts";
+import { apiKeyVariables } from "../command-environment.ts";
 
 const PERMISSIONS = {
   bash: "ask",
@@ -12,7 +12,7 @@ const PERMISSIONS = {
   grep: "ask",
   webfetch: "ask",
   websearch: "ask",
-  // The tool's own request follows.
+  // Safe to allow: the tool that uses the folder then asks for permission itself.
   external_directory: "allow",
   // A subagent's requests would never reach us.
   task: "deny",
@@ -21,7 +21,7 @@ const PERMISSIONS = {
 
 export const PLUGIN_METHOD = "_gatewright/news";
 
-export const PluginNews = z.union([
+export const PluginEvent = z.union([
   z.object({
     cost: z.number(),
     tokens: z.object({
@@ -33,15 +33,15 @@ export const PluginNews = z.union([
   }),
   z.object({ attempt: z.number(), message: z.string(), next: z.number() }),
 ]);
-export type PluginNews = z.infer<typeof PluginNews>;
+export type PluginEvent = z.infer<typeof PluginEvent>;
 
-/** Over ACP, OpenCode reports only a turn's last request, and retries in silence. Its plugins hear of both. */
+/** Over ACP, OpenCode reports only the last model request of a turn, and no retries. A plugin sees all of them. */
 function pluginSource(): string {
-  return `const tell = (params) => process.stdout.write(JSON.stringify({ jsonrpc: "2.0", method: "${PLUGIN_METHOD}", params }) + "\\n");
+  return `const notify = (params) => process.stdout.write(JSON.stringify({ jsonrpc: "2.0", method: "${PLUGIN_METHOD}", params }) + "\\n");
 export const Gatewright = async () => ({
   event: async ({ event: { properties: { part, status } } }) => {
-    if (part?.type === "step-finish") tell({ cost: part.cost, tokens: part.tokens });
-    if (status?.type === "retry") tell(status);
+    if (part?.type === "step-finish") notify({ cost: part.cost, tokens: part.tokens });
+    if (status?.type === "retry") notify(status);
   },
   "shell.env": async (_, { env }) => {
     for (const name of ${JSON.stringify(apiKeyVariables())}) env[name] = "";
@@ -54,7 +54,7 @@ export function isOpenCode(commandLine: readonly string[]): boolean {
   return commandLine.some((word) => basename(word).startsWith("opencode"));
 }
 
-/** OpenCode lays these over the user's own configuration. */
+/** Variables that OpenCode applies on top of the user's own configuration. */
 export function openCodeEnvironment(scratchDir: string): Record<string, string> {
   const [plugin, file] = [join(scratchDir, "plugin.js"), join(scratchDir, "opencode.json")];
   const config = JSON.stringify({
@@ -66,7 +66,8 @@ export function openCodeEnvironment(scratchDir: string): Record<string, string> 
   writeFileSync(plugin, pluginSource());
   writeFileSync(file, config);
   const { OPENCODE_CONFIG_CONTENT, OPENCODE_CONFIG } = process.env;
-  // There are two places for it. A user who has taken both keeps them, and goes without the plugin.
-  const place = OPENCODE_CONFIG_CONTENT ? { OPENCODE_CONFIG: OPENCODE_CONFIG || file } : undefined;
-  return { OPENCODE_PERMISSION: JSON.stringify(PERMISSIONS), ...(place ?? { OPENCODE_CONFIG_CONTENT: config }) };
+  // Two variables can hold our configuration. If the user has set both, we keep their values and run without the
+  // plugin.
+  const asFile = OPENCODE_CONFIG_CONTENT ? { OPENCODE_CONFIG: OPENCODE_CONFIG || file } : undefined;
+  return { OPENCODE_PERMISSION: JSON.stringify(PERMISSIONS), ...(asFile ?? { OPENCODE_CONFIG_CONTENT: config }) };
 }

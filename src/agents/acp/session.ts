@@ -31,14 +31,14 @@ const SessionInfo = z.nullish(
   }),
 );
 
-/** What agents call the mode in which they ask before they act. */
+/** The names that agents use for the mode in which they ask before they act. */
 const ASKING_MODES = ["default", "manual", "read-only"];
 
 function choicesOf(option: ConfigOption | undefined): string[] {
   return (option?.options ?? []).flatMap((each) => ("value" in each ? [each] : each.options)).map(({ value }) => value);
 }
 
-function refusal(method: string, message: string): RpcError {
+function failure(method: string, message: string): RpcError {
   return new RpcError(method, { code: 0, message });
 }
 
@@ -46,23 +46,23 @@ async function startOrResume(
   agent: ClientContext,
   { cwd, conversation }: AgentTurn,
 ): Promise<z.infer<typeof SessionInfo>> {
-  const hello = {
+  const client = {
     protocolVersion: PROTOCOL_VERSION,
     clientCapabilities: {},
     clientInfo: { name: "gatewright", version: "1" },
   };
-  const { agentCapabilities: capabilities } = await request(agent, "initialize", hello, Initialized);
+  const { agentCapabilities: capabilities } = await request(agent, "initialize", client, Initialized);
   const params = { cwd, mcpServers: [] };
   if (!conversation) return request(agent, "session/new", params, SessionInfo);
   const method = capabilities?.sessionCapabilities?.resume ? "session/resume" : "session/load";
-  if (method === "session/load" && !capabilities?.loadSession) throw refusal(method, "it does not keep conversations");
+  if (method === "session/load" && !capabilities?.loadSession) throw failure(method, "it does not store conversations");
   return request(agent, method, { ...params, sessionId: conversation.id }, SessionInfo);
 }
 
 export async function openSession(agent: ClientContext, turn: AgentTurn): Promise<string> {
   const session = await startOrResume(agent, turn);
   const sessionId = turn.conversation?.id ?? session?.sessionId;
-  if (!sessionId) throw refusal("session/new", "it gave the conversation no id");
+  if (!sessionId) throw failure("session/new", "it did not return a session id");
   turn.report({ type: "conversation", id: sessionId });
 
   let options = session?.configOptions ?? [];
@@ -71,10 +71,10 @@ export async function openSession(agent: ClientContext, turn: AgentTurn): Promis
   const choose = async (category: string, what: string, value: string): Promise<void> => {
     const method = "session/set_config_option";
     const configId = optionFor(category)?.id;
-    if (!configId) throw refusal(method, `it offers no choice of ${what}, so leave that setting out`);
+    if (!configId) throw failure(method, `it offers no choice of ${what}, so leave that setting out`);
     const offered = choicesOf(optionFor(category)).slice(0, 20).join(", ");
     const answer = await request(agent, method, { sessionId, configId, value }, SessionInfo).catch((error: unknown) => {
-      throw error instanceof RpcError ? refusal(method, `${error.message}. It offers: ${offered}`) : error;
+      throw error instanceof RpcError ? failure(method, `${error.message}. It offers: ${offered}`) : error;
     });
     // The thinking levels depend on the model.
     options = answer?.configOptions ?? options;

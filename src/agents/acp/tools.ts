@@ -1,10 +1,9 @@
-/** What an ACP tool call amounts to for the tool-call rule. The protocol leaves the shape of its input to the agent. */
+/** Translates an ACP tool call for the tool-call rule. Each agent has its own format for a call's input. */
 import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
 import * as z from "zod/mini";
 import type { ToolCall } from "../../engine/index.ts";
-import { patchedPaths } from "../patch.ts";
-import { shellWord } from "../shell-word.ts";
-import { otherTool } from "../tool-calls.ts";
+import { shellWord } from "../../system/shell-words.ts";
+import { otherTool, patchedPaths } from "../tool-calls.ts";
 
 const PATH_FIELDS = ["filePath", "file_path", "absolute_path", "path"];
 const Words = z.array(z.string());
@@ -13,8 +12,8 @@ function inputOf(call: ToolCallUpdate | undefined): Record<string, unknown> {
   return z.record(z.string(), z.unknown()).safeParse(call?.rawInput).data ?? {};
 }
 
-/** A permission request may name little more than the id of a call that an earlier update has described. */
-export function joined(earlier: ToolCallUpdate | undefined, later: ToolCallUpdate): ToolCallUpdate {
+/** Merges two updates of one call. A permission request may hold only the id, with the details in an earlier update. */
+export function mergeUpdates(earlier: ToolCallUpdate | undefined, later: ToolCallUpdate): ToolCallUpdate {
   return {
     toolCallId: later.toolCallId,
     title: later.title ?? earlier?.title,
@@ -26,7 +25,7 @@ export function joined(earlier: ToolCallUpdate | undefined, later: ToolCallUpdat
 }
 
 /** `undefined` when the call does not say what it would do. */
-export function callsOf(call: ToolCallUpdate): ToolCall[] | undefined {
+export function toolCallsOf(call: ToolCallUpdate): ToolCall[] | undefined {
   const input = inputOf(call);
   const text = (field: string): string | undefined => z.string().safeParse(input[field]).data;
   const paths = new Set([

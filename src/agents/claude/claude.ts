@@ -1,7 +1,7 @@
-/** Claude Code, as `claude --print` with stream-json both ways. */
+/** Runs Claude Code as `claude --print`, with stream-json input and output. */
 import type { Agent, AgentTurn } from "../../engine/index.ts";
-import { hangUp } from "../json-lines.ts";
-import { inspectProgram } from "../probe.ts";
+import { inspectProgram } from "../inspect.ts";
+import { closeInputAndWait } from "../json-lines.ts";
 import { Conversation } from "./conversation.ts";
 import { CLAUDE_CODE } from "./endings.ts";
 import { removePlaceholders } from "./placeholders.ts";
@@ -9,7 +9,7 @@ import { sandboxProblem, sandboxSettings } from "./sandbox.ts";
 import { writeShellSetup } from "./shell-setup.ts";
 import { TOOLS_TURNED_OFF } from "./tools.ts";
 
-/** Each value is joined to its flag, so that none can be taken for a flag itself. */
+/** Uses `--flag=value`, so that a value cannot be mistaken for a flag. */
 function argumentsOf(turn: AgentTurn, sandbox: object | undefined): string[] {
   const flags = {
     "input-format": "stream-json",
@@ -41,7 +41,7 @@ export const claude: Omit<Agent, "name"> = {
     const sandbox = sandboxed ? await sandboxSettings(turn) : undefined;
     const env = {
       CLAUDE_ENV_FILE: await writeShellSetup(turn, sandboxed),
-      // Work in the background would outlast the turn's result.
+      // A background task would still be running after the turn has ended.
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
       CLAUDE_CODE_STARTUP_FAILURE_RESULTS: "1",
     };
@@ -50,7 +50,7 @@ export const claude: Omit<Agent, "name"> = {
     try {
       return await new Conversation(turn, child, sandboxed).run();
     } finally {
-      await hangUp(child);
+      await closeInputAndWait(child);
       removePlaceholders([turn.cwd, ...turn.sandbox.writable]);
     }
   },

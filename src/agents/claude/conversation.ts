@@ -1,27 +1,27 @@
-/** One prompt over Claude Code's stream-json, whose control requests bring every tool call to the judge. */
+/** Runs one prompt over Claude Code's stream-json. Each tool call arrives as a control request, and is checked. */
 import * as z from "zod/mini";
 import type { AgentEnding, AgentTurn, Child } from "../../engine/index.ts";
 import { endedEarly, failed } from "../endings.ts";
 import { messagesOf, send } from "../json-lines.ts";
-import { CLAUDE_CODE, endingOf, insteadOfRetry } from "./endings.ts";
+import { CLAUDE_CODE, endingForRetry, endingOf } from "./endings.ts";
 import { Message, Totals } from "./messages.ts";
-import { Meter } from "./meter.ts";
 import { Permissions } from "./permissions.ts";
+import { UsageCounter } from "./usage-counter.ts";
 
-type Of<Type extends Message["type"]> = Extract<Message, { type: Type }>;
+type MessageOf<Type extends Message["type"]> = Extract<Message, { type: Type }>;
 
 const UsageAnswer = z.object({ session: Totals });
 const GET_USAGE = { subtype: "get_usage", skip_behaviors: true };
-/** For a subscriber, each question about the cost also goes to the provider. */
+/** We ask for the cost at most this often. With a subscription, each such query also goes to the provider. */
 const COST_INTERVAL_MS = 15_000;
 
 export class Conversation {
   readonly #turn: AgentTurn;
   readonly #child: Child;
   readonly #permissions: Permissions;
-  readonly #meter: Meter;
+  readonly #usageCounter: UsageCounter;
   #requests = 0;
-  #streaming = "";
+  #streamedMessageId = "";
   #costAskedAt = 0;
   #apiError: string | undefined;
   #limitedUntil: number | undefined;
@@ -32,42 +32,42 @@ export class Conversation {
     this.#turn = turn;
     this.#child = child;
     this.#permissions = new Permissions(turn, sandboxed);
-    this.#meter = new Meter(turn.conversation?.usage);
+    this.#usageCounter = new UsageCounter(turn.conversation?.usage);
   }
 
   async run(): Promise<AgentEnding> {
     this.#turn.signal.addEventListener("abort", () => this.#stop({ kind: "cancelled" }));
-    this.#ask({
+    this.#sendControlRequest({
       subtype: "initialize",
       hooks: { PreToolUse: [{ hookCallbackIds: ["judge"], onFailure: "block" }] },
-      // Both would cost a model request.
+      // Generating a title or suggestions would cost a model request each.
       title: "Gatewright",
       promptSuggestions: false,
     });
     for await (const line of messagesOf(this.#child)) {
       const message = Message.safeParse(line).data;
-      const ending = message && this.#take(message);
+      const ending = message && this.#onMessage(message);
       if (ending) return this.#ending ?? ending;
     }
     return this.#ending ?? endedEarly(CLAUDE_CODE, this.#child);
   }
 
-  #take(message: Message): AgentEnding | undefined {
+  #onMessage(message: Message): AgentEnding | undefined {
     switch (message.type) {
       case "control_response":
-        return this.#answered(message.response);
+        return this.#onControlResponse(message.response);
       case "control_request":
-        this.#answer(message);
+        this.#onControlRequest(message);
         break;
       case "system":
         if (message.subtype === "init") this.#turn.report({ type: "conversation", id: message.session_id });
-        else this.#stop(insteadOfRetry(message));
+        else this.#stop(endingForRetry(message));
         break;
       case "stream_event":
-        this.#streamed(message.event);
+        this.#onStreamEvent(message.event);
         break;
       case "assistant":
-        this.#said(message);
+        this.#onAssistantMessage(message);
         break;
       case "rate_limit_event": {
         const { status, resetsAt } = message.rate_limit_info;
@@ -75,52 +75,56 @@ export class Conversation {
         break;
       }
       case "result":
-        this.#meter.totals({ total_cost_usd: message.total_cost_usd, model_usage: message.modelUsage });
+        this.#usageCounter.setTotals({ total_cost_usd: message.total_cost_usd, model_usage: message.modelUsage });
         this.#reportUsage();
         return endingOf(message, this.#apiError, this.#limitedUntil);
     }
     return undefined;
   }
 
-  #ask(request: { subtype: string; [field: string]: unknown }, purpose = request.subtype): void {
+  #sendControlRequest(request: { subtype: string; [field: string]: unknown }, purpose = request.subtype): void {
     send(this.#child, { type: "control_request", request_id: `${purpose}/${++this.#requests}`, request });
   }
 
   #stop(ending: AgentEnding | undefined): void {
     if (!ending || this.#ending) return;
     this.#ending = ending;
-    this.#ask({ subtype: "interrupt" });
+    this.#sendControlRequest({ subtype: "interrupt" });
   }
 
-  /** The prompt is sent only once the hook is known to be in place. */
-  #answered({ request_id, error, response }: Of<"control_response">["response"]): AgentEnding | undefined {
+  /** The prompt is sent only after Claude Code has confirmed our hook. */
+  #onControlResponse({
+    request_id,
+    error,
+    response,
+  }: MessageOf<"control_response">["response"]): AgentEnding | undefined {
     const [purpose] = request_id.split("/");
     const totals = UsageAnswer.safeParse(response).data?.session;
     switch (purpose) {
       case "initialize":
         if (error) return failed(CLAUDE_CODE, "crash", error);
-        if (!this.#turn.conversation) return this.#prompt();
-        this.#ask(GET_USAGE, "baseline");
+        if (!this.#turn.conversation) return this.#sendPrompt();
+        this.#sendControlRequest(GET_USAGE, "baseline");
         break;
       case "baseline":
-        if (totals) this.#meter.resumedAt(totals);
-        return this.#prompt();
+        if (totals) this.#usageCounter.resumedAt(totals);
+        return this.#sendPrompt();
       case "get_usage":
-        if (totals) this.#meter.totals(totals);
+        if (totals) this.#usageCounter.setTotals(totals);
         this.#reportUsage();
     }
     return undefined;
   }
 
-  #prompt(): AgentEnding | undefined {
+  #sendPrompt(): AgentEnding | undefined {
     if (this.#ending) return this.#ending;
     const message = { role: "user", content: [{ type: "text", text: this.#turn.prompt }] };
-    // Without `client_composed`, an "@.env" in a quoted log would attach that file, past the hook.
+    // Without `client_composed`, an "@.env" in a quoted log would attach that file, and the hook would not see it.
     send(this.#child, { type: "user", message, parent_tool_use_id: null, client_composed: true });
     return undefined;
   }
 
-  #answer({ request_id, request }: Of<"control_request">): void {
+  #onControlRequest({ request_id, request }: MessageOf<"control_request">): void {
     const response = this.#permissions.answer(request);
     const answer = response
       ? { subtype: "success", response }
@@ -128,30 +132,30 @@ export class Conversation {
     send(this.#child, { type: "control_response", response: { request_id, ...answer } });
   }
 
-  #streamed(event: Of<"stream_event">["event"]): void {
+  #onStreamEvent(event: MessageOf<"stream_event">["event"]): void {
     if (event.type === "message_start") {
-      this.#streaming = event.message.id;
-      this.#meter.request(this.#streaming, event.message.usage);
+      this.#streamedMessageId = event.message.id;
+      this.#usageCounter.addRequest(this.#streamedMessageId, event.message.usage);
     } else if (event.type === "message_delta") {
-      this.#meter.request(this.#streaming, event.usage);
+      this.#usageCounter.addRequest(this.#streamedMessageId, event.usage);
       this.#reportUsage();
     } else if (Date.now() - this.#costAskedAt > COST_INTERVAL_MS) {
       this.#costAskedAt = Date.now();
-      this.#ask(GET_USAGE);
+      this.#sendControlRequest(GET_USAGE);
     }
   }
 
-  #said({ error, message }: Of<"assistant">): void {
+  #onAssistantMessage({ error, message }: MessageOf<"assistant">): void {
     this.#apiError = error;
     if (error) return;
     for (const { text } of message.content) if (text) this.#turn.report({ type: "activity", kind: "message", text });
-    if (message.id === this.#streaming) return;
+    if (message.id === this.#streamedMessageId) return;
     // A subagent's requests are not streamed.
-    this.#meter.request(message.id, message.usage);
+    this.#usageCounter.addRequest(message.id, message.usage);
     this.#reportUsage();
   }
 
   #reportUsage(): void {
-    this.#turn.report({ type: "usage", usage: this.#meter.usage });
+    this.#turn.report({ type: "usage", usage: this.#usageCounter.usage });
   }
 }

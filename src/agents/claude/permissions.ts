@@ -1,9 +1,9 @@
 import type { AgentTurn } from "../../engine/index.ts";
-import { hookDenial, ruleOn, UNREADABLE_CALL } from "../tool-calls.ts";
+import { hookDenial, judgeCalls, UNREADABLE_CALL } from "../tool-calls.ts";
 import type { ControlRequest } from "./messages.ts";
-import { callsOf } from "./tools.ts";
+import { toolCallsOf } from "./tools.ts";
 
-/** Answers the hook that precedes every tool call, and the prompt that Claude Code's own checks may add after it. */
+/** Answers the hook that runs before every tool call, and the permission prompt that Claude Code may send after it. */
 export class Permissions {
   readonly #turn: AgentTurn;
   readonly #sandboxed: boolean;
@@ -21,14 +21,17 @@ export class Permissions {
   }
 
   #hook({ input, tool_use_id }: ControlRequest): object {
-    const calls = callsOf(input, this.#sandboxed);
-    const ruling = calls ? ruleOn(this.#turn, calls) : UNREADABLE_CALL;
+    const calls = toolCallsOf(input, this.#sandboxed);
+    const ruling = calls ? judgeCalls(this.#turn, calls) : UNREADABLE_CALL;
     if (!ruling.allowed) return hookDenial(ruling.reason);
     if (tool_use_id) this.#allowed.add(tool_use_id);
     return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow" } };
   }
 
-  /** The judge's word stands, except where the user's own rules or a check for grave danger want a person. */
+  /**
+   * Allows what the hook allowed, unless the user's own rules or Claude Code's safety check require a person's
+   * approval.
+   */
   #prompt(request: ControlRequest): object {
     const needsPerson =
       ["rule", "hook", "sandboxOverride"].includes(request.decision_reason_type ?? "") ||
@@ -36,7 +39,7 @@ export class Permissions {
       request.classifier_approvable === false;
     if (this.#allowed.has(request.tool_use_id ?? "") && !needsPerson)
       return { behavior: "allow", updatedInput: request.input };
-    const message = `Claude Code wants a person to approve this, and none is here. ${request.decision_reason ?? ""}`;
+    const message = `Claude Code wants a person to approve this call, and nobody can do that during a turn. ${request.decision_reason ?? ""}`;
     return { behavior: "deny", message: message.trim() };
   }
 }

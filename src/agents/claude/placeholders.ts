@@ -1,6 +1,7 @@
 /**
- * On Linux, Claude Code's sandbox guards paths that do not exist by mounting over them, which puts an empty read-only
- * file there while a command runs. git cannot add those, and a process that is killed leaves them behind.
+ * On Linux, Claude Code's sandbox protects a path that does not exist by mounting over it. That puts an empty,
+ * read-only placeholder file there while a command runs. `git add` fails on these files, and a killed process leaves
+ * them behind.
  */
 import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -20,7 +21,7 @@ const IN_FOLDER = [
   ".zshrc",
 ];
 
-/** Lines for a git excludes file. No role may write `.claude`, so all that is new in it can be hidden. */
+/** Patterns that hide the placeholders from git. No role may write `.claude`, so everything new in it can be hidden. */
 export function placeholderPatterns({ cwd, sandbox }: AgentTurn): string[] {
   const guarded = sandbox.readOnly.flatMap((path) => (path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : []));
   const absent = [...IN_FOLDER, ...guarded].filter((name) => !existsSync(join(cwd, name)));

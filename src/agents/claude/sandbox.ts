@@ -1,10 +1,10 @@
 import type { AgentTurn } from "../../engine/index.ts";
 import { Git } from "../../system/git.ts";
 import { isInstalled } from "../../system/installed.ts";
-import { allBut, within } from "../all-but.ts";
-import { outputOf } from "../probe.ts";
+import { outputOf } from "../inspect.ts";
+import { isWithin, pathsExcept } from "../sandbox-paths.ts";
 
-/** Why there is no sandbox on this machine, with the mend. */
+/** What the user must do to make the sandbox work on this machine, or `undefined` when it works. */
 export async function sandboxProblem(): Promise<string | undefined> {
   if (process.platform === "darwin") return undefined;
   if (!isInstalled("bwrap") || !isInstalled("socat")) return "install bubblewrap and socat";
@@ -16,19 +16,19 @@ export async function sandboxProblem(): Promise<string | undefined> {
 export async function sandboxSettings({ cwd, sandbox }: AgentTurn): Promise<object> {
   const { writable, readOnly, unreadable } = sandbox;
   const gitFolder = await new Git(cwd).ask(["rev-parse", "--path-format=absolute", "--git-common-dir"]);
-  // Claude Code allows these two of its own accord.
+  // Claude Code makes these two writable by default.
   const implied = gitFolder ? [cwd, gitFolder] : [cwd];
-  const denied = [...implied.filter((path) => !writable.some((each) => within(path, each))), ...readOnly];
+  const denied = [...implied.filter((path) => !writable.some((each) => isWithin(path, each))), ...readOnly];
   return {
     enabled: true,
     failIfUnavailable: true,
     allowUnsandboxedCommands: false,
-    // On Linux a command has a loopback of its own. On macOS, tests that open a port need this.
+    // On macOS, tests that open a port need `allowLocalBinding`. On Linux each command has its own loopback interface.
     network: { strictAllowlist: true, allowLocalBinding: true },
     filesystem: {
       allowWrite: writable,
-      // A denial beats every allowance below it.
-      denyWrite: denied.flatMap((path) => allBut(path, writable)),
+      // Denying a folder overrides the allowed paths inside it, so we deny everything around those paths instead.
+      denyWrite: denied.flatMap((path) => pathsExcept(path, writable)),
       denyRead: unreadable,
     },
   };

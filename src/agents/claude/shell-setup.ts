@@ -4,16 +4,15 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { AgentTurn } from "../../engine/index.ts";
 import { Git } from "../../system/git.ts";
-import { apiKeyVariables } from "../api-keys.ts";
-import { javaOptions } from "../java-options.ts";
-import { shellWord } from "../shell-word.ts";
+import { shellWord } from "../../system/shell-words.ts";
+import { apiKeyVariables, javaOptions } from "../command-environment.ts";
 import { placeholderPatterns } from "./placeholders.ts";
 
 function textOf(path: string | undefined): string {
   return path && existsSync(path) ? readFileSync(path, "utf8") : "";
 }
 
-/** git reads one excludes file, so ours starts with the user's own. */
+/** git reads only one excludes file, so ours starts with a copy of the user's. */
 async function writeExcludes(turn: AgentTurn): Promise<string> {
   const configured = await new Git(turn.cwd).ask(["config", "--path", "core.excludesFile"]);
   const own = configured || join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git/ignore");
@@ -30,7 +29,7 @@ export async function writeShellSetup(turn: AgentTurn, sandboxed: boolean): Prom
     const settings = `${inherited} ${shellWord(`core.excludesFile=${await writeExcludes(turn)}`)}`.trim();
     lines.push(
       `export GIT_CONFIG_PARAMETERS="\${GIT_CONFIG_PARAMETERS:+$GIT_CONFIG_PARAMETERS }"${shellWord(settings)}`,
-      // Only the sandbox knows its temporary folder.
+      // The sandbox chooses the temporary folder, so the shell fills it in from $TMPDIR.
       `export JAVA_TOOL_OPTIONS=${javaOptions(turn, "\0").split("\0").map(shellWord).join('"$TMPDIR"')}`,
     );
   }

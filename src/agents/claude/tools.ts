@@ -1,10 +1,10 @@
-/** What Claude Code's tools amount to for the tool-call rule. */
+/** Translates Claude Code's tool calls for the tool-call rule. */
 import { resolve } from "node:path";
 import * as z from "zod/mini";
 import type { ToolCall } from "../../engine/index.ts";
 import { otherTool } from "../tool-calls.ts";
 
-/** They wait for a person, outlive the turn, or leave its folder. */
+/** These tools wait for a person, keep running after the turn, or leave its folder. */
 export const TOOLS_TURNED_OFF = [
   "AskUserQuestion",
   "EnterPlanMode",
@@ -21,8 +21,9 @@ export const TOOLS_TURNED_OFF = [
   "Workflow",
 ];
 
-/** They stay within the conversation. What a subagent or a skill goes on to do comes through the hook by itself. */
-const INWARD = /^(Agent|Task|Task(Create|Get|List|Update|Stop|Output)|TodoWrite|ToolSearch|Skill|ReportFindings)$/;
+/** These tools affect only the conversation. The tool calls of a subagent or a skill reach the hook separately. */
+const INTERNAL_TOOLS =
+  /^(Agent|Task|Task(Create|Get|List|Update|Stop|Output)|TodoWrite|ToolSearch|Skill|ReportFindings)$/;
 
 const HookInput = z.object({
   cwd: z.string(),
@@ -31,7 +32,7 @@ const HookInput = z.object({
 });
 
 /** `undefined` when the hook's input cannot be read. */
-export function callsOf(hookInput: unknown, sandboxed: boolean): ToolCall[] | undefined {
+export function toolCallsOf(hookInput: unknown, sandboxed: boolean): ToolCall[] | undefined {
   const parsed = HookInput.safeParse(hookInput);
   if (!parsed.success) return undefined;
   const { cwd, tool_name: tool, tool_input: input } = parsed.data;
@@ -55,6 +56,6 @@ export function callsOf(hookInput: unknown, sandboxed: boolean): ToolCall[] | un
       return file("write", input.notebook_path);
     default:
       // An isolated subagent gets a worktree or a machine of its own.
-      return INWARD.test(tool) && !input.isolation ? [] : [otherTool(tool, input)];
+      return INTERNAL_TOOLS.test(tool) && !input.isolation ? [] : [otherTool(tool, input)];
   }
 }

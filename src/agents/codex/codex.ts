@@ -1,12 +1,12 @@
 /** Codex, as `codex app-server`. */
 import type { Agent } from "../../engine/index.ts";
-import { hangUp } from "../json-lines.ts";
-import { inspectProgram } from "../probe.ts";
+import { inspectProgram } from "../inspect.ts";
+import { closeInputAndWait } from "../json-lines.ts";
 import { Conversation } from "./conversation.ts";
 import { CODEX } from "./endings.ts";
 import { openHook } from "./hook.ts";
 import { removePlaceholders } from "./placeholders.ts";
-import { confinement, sandboxWorks, writableFolders } from "./sandbox.ts";
+import { sandboxConfig, sandboxWorks, writableFolders } from "./sandbox.ts";
 
 function argumentsOf(hookCommand: string): string[] {
   const settings = [
@@ -25,7 +25,7 @@ export const codex: Omit<Agent, "name"> = {
   inspect: () =>
     inspectProgram(CODEX, async () => [
       ...((await sandboxWorks()) ? [] : ["Codex has no OS sandbox here: `codex sandbox -- true` says why."]),
-      "Codex shows the tool-call rule neither a command's working folder nor what is typed into a running command.",
+      "Gatewright cannot check which folder Codex runs a command in, or what it types into a running command.",
     ]),
 
   tidy: async (folders) => removePlaceholders(folders),
@@ -35,11 +35,11 @@ export const codex: Omit<Agent, "name"> = {
     const folders = writableFolders(turn.sandbox);
     const hook = await openHook(turn, sandboxed);
     try {
-      const setup = { hookCommand: hook.command, ...(await confinement(turn, sandboxed)) };
+      const setup = { hookCommand: hook.command, ...(await sandboxConfig(turn, sandboxed)) };
       if (turn.signal.aborted) return { kind: "cancelled" };
       const child = turn.start(CODEX.command, argumentsOf(hook.command));
       const ending = await new Conversation(turn, child).run(setup);
-      await hangUp(child);
+      await closeInputAndWait(child);
       return ending;
     } finally {
       hook.close();

@@ -3,12 +3,12 @@ import * as z from "zod/mini";
 import type { AgentEnding, AgentTurn, Child, Usage } from "../../engine/index.ts";
 import { endedEarly, failed } from "../endings.ts";
 import { ProgramGone, RpcError } from "../json-rpc.ts";
-import { CODEX, endingOf, troubleIn } from "./endings.ts";
+import { CODEX, endingOf, errorKindOf } from "./endings.ts";
 import { Notification, type ParamsOf } from "./notifications.ts";
 import { RpcClient } from "./rpc-client.ts";
 import { openThread, type ThreadSetup } from "./thread.ts";
 
-/** Codex would retry for half a minute. Its first retry is allowed, since that one renews a login. */
+/** How many retries we allow; Codex would retry for half a minute. The first retry refreshes an expired login. */
 const RETRIES = { auth: 1, "rate-limit": 2 };
 
 export class Conversation {
@@ -32,7 +32,7 @@ export class Conversation {
   constructor(turn: AgentTurn, child: Child) {
     this.#turn = turn;
     this.#child = child;
-    this.#client = new RpcClient(child, (method, params) => this.#take(method, params));
+    this.#client = new RpcClient(child, (method, params) => this.#onNotification(method, params));
   }
 
   async run(setup: ThreadSetup): Promise<AgentEnding> {
@@ -50,7 +50,7 @@ export class Conversation {
         z.object({ turn: z.object({ id: z.string() }) }),
       );
       const ending = await this.#client.whileAlive(this.#ended);
-      // For a turn that has ended already, the answer is an error.
+      // Codex answers with an error if the turn has already ended, which is fine.
       this.#client.request("turn/interrupt", { threadId, turnId: started.turn.id }, z.unknown()).catch(() => undefined);
       return ending;
     } catch (error) {
@@ -64,7 +64,7 @@ export class Conversation {
     }
   }
 
-  #take(name: string, data: unknown): void {
+  #onNotification(name: string, data: unknown): void {
     const notification = Notification.safeParse({ method: name, params: data }).data;
     if (!notification) return;
     const { method, params } = notification;
@@ -77,7 +77,7 @@ export class Conversation {
         if (params.threadId === this.#threadId) this.#text = params.item.text;
         break;
       case "thread/tokenUsage/updated":
-        this.#count(params);
+        this.#countUsage(params);
         break;
       case "account/rateLimits/updated": {
         const { primary, secondary } = params.rateLimits;
@@ -86,8 +86,8 @@ export class Conversation {
         break;
       }
       case "error": {
-        const trouble = params.willRetry && params.threadId === this.#threadId && troubleIn(params.error);
-        if (trouble && ++this.#retries > RETRIES[trouble]) this.#end(endingOf(params.error, this.#limitedUntil));
+        const errorKind = params.willRetry && params.threadId === this.#threadId && errorKindOf(params.error);
+        if (errorKind && ++this.#retries > RETRIES[errorKind]) this.#end(endingOf(params.error, this.#limitedUntil));
         break;
       }
       case "turn/completed":
@@ -96,7 +96,7 @@ export class Conversation {
   }
 
   /** Codex repeats a thread's usage when it resumes it, and when only the rate limits have changed. */
-  #count({ threadId, turnId, tokenUsage: { total, last } }: ParamsOf<"thread/tokenUsage/updated">): void {
+  #countUsage({ threadId, turnId, tokenUsage: { total, last } }: ParamsOf<"thread/tokenUsage/updated">): void {
     const repeated = !this.#turns.has(turnId) || this.#totals.get(threadId) === total.totalTokens;
     this.#totals.set(threadId, total.totalTokens);
     if (repeated) return;

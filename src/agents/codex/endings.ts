@@ -1,7 +1,7 @@
-/** How a turn of Codex failed, from its own signals. */
+/** Classifies how a turn of Codex failed, from its error codes and error text. */
 import * as z from "zod/mini";
 import type { AgentEnding } from "../../engine/index.ts";
-import { failed, type Program, rateLimited, troubleOf } from "../endings.ts";
+import { errorKindOfStatus, failed, type Program, type ProviderErrorKind, rateLimited } from "../endings.ts";
 
 export const CODEX: Program = {
   title: "Codex",
@@ -12,7 +12,7 @@ export const CODEX: Program = {
 
 export const TurnError = z.object({
   message: z.string(),
-  /** A name, or an object with one name that holds the HTTP status. */
+  /** The error's name, or an object whose only key is that name and whose value holds the HTTP status. */
   codexErrorInfo: z.optional(z.unknown()),
   additionalDetails: z.nullish(z.string()),
 });
@@ -20,18 +20,18 @@ export type TurnError = z.infer<typeof TurnError>;
 
 const WithStatus = z.record(z.string(), z.object({ httpStatusCode: z.nullish(z.number()) }));
 const LIMITS: unknown[] = ["usageLimitExceeded", "rateLimitExceeded", "serverOverloaded", "flexUnavailable"];
-/** Codex gives these no class of their own, or that of a limit which would end by itself. */
+/** Matched by text, because Codex leaves these errors unclassified, or reports them as a temporary limit. */
 const NO_ACCESS = /^(Missing environment variable|Quota exceeded)/;
 
-export function troubleIn({ message, codexErrorInfo: info }: TurnError): ReturnType<typeof troubleOf> {
+export function errorKindOf({ message, codexErrorInfo: info }: TurnError): ProviderErrorKind | undefined {
   if (info === "unauthorized" || NO_ACCESS.test(message)) return "auth";
   if (LIMITS.includes(info)) return "rate-limit";
-  return troubleOf(Object.values(WithStatus.safeParse(info).data ?? {})[0]?.httpStatusCode);
+  return errorKindOfStatus(Object.values(WithStatus.safeParse(info).data ?? {})[0]?.httpStatusCode);
 }
 
-/** `until` is when the account's used-up limits end. */
+/** `until` is when the account's exhausted limits reset. */
 export function endingOf(error: TurnError, until: number | undefined): AgentEnding {
-  const trouble = troubleIn(error);
-  const words = error.additionalDetails ?? error.message;
-  return trouble === "rate-limit" ? rateLimited(CODEX, words, until) : failed(CODEX, trouble ?? "crash", words);
+  const errorKind = errorKindOf(error);
+  const detail = error.additionalDetails ?? error.message;
+  return errorKind === "rate-limit" ? rateLimited(CODEX, detail, until) : failed(CODEX, errorKind ?? "crash", detail);
 }

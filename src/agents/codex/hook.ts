@@ -1,6 +1,6 @@
 /**
- * Codex asks for approval of few commands, but runs a PreToolUse hook before every tool call. A hook is a command, so
- * a few lines of JavaScript carry the call to this process over loopback, and the ruling back.
+ * Codex asks for approval of only a few commands, but it runs a PreToolUse hook before every tool call. A hook has to
+ * be a command. Ours is a small script that sends the call to this process over loopback, and prints our answer.
  */
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -9,9 +9,9 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { AgentTurn } from "../../engine/index.ts";
-import { shellWord } from "../shell-word.ts";
+import { shellWord } from "../../system/shell-words.ts";
 import { hookDenial } from "../tool-calls.ts";
-import { ruleOnHook } from "./tools.ts";
+import { judgeHookInput } from "./tools.ts";
 
 export interface Hook {
   command: string;
@@ -30,7 +30,7 @@ socket.on("data", () => (process.exitCode = 0));
 export async function openHook(turn: AgentTurn, sandboxed: boolean): Promise<Hook> {
   const password = randomUUID();
   const answerTo = (input: string): object => {
-    const ruling = ruleOnHook(turn, input, sandboxed);
+    const ruling = judgeHookInput(turn, input, sandboxed);
     return ruling.allowed ? {} : hookDenial(ruling.reason);
   };
   const server = createServer({ allowHalfOpen: true }, (socket) => {
@@ -45,7 +45,7 @@ export async function openHook(turn: AgentTurn, sandboxed: boolean): Promise<Hoo
   if (typeof address !== "object" || !address) throw new Error("The hook for Codex was given no port");
   const script = join(turn.scratchDir, "hook.cjs");
   writeFileSync(script, relayScript(address.port, password), { mode: 0o600 });
-  // Codex lets a call through when its hook fails, unless that exits with 2 and gives a reason.
+  // When a hook fails, Codex allows the call, unless the hook exits with code 2 and prints a reason.
   const failClosed = "{ echo 'Gatewright could not judge this tool call.' >&2; exit 2; }";
   return {
     command: `${shellWord(process.execPath)} ${shellWord(script)} || ${failClosed}`,

@@ -1,15 +1,15 @@
 import { rmdirSync } from "node:fs";
 import { join } from "node:path";
 
-const GUARDED = [".agents", ".aws", ".codex", ".git"];
+const PROTECTED_NAMES = [".agents", ".aws", ".codex", ".git"];
 
-/** On Linux, Codex's sandbox guards these names in each writable folder with empty folders, and may leave them. */
+/** On Linux, Codex's sandbox protects these names by creating empty folders for them. It may leave those behind. */
 export function removePlaceholders(writable: readonly string[]): void {
-  for (const path of writable.flatMap((folder) => GUARDED.map((name) => join(folder, name)))) {
+  for (const path of writable.flatMap((folder) => PROTECTED_NAMES.map((name) => join(folder, name)))) {
     try {
       rmdirSync(path);
     } catch {
-      // It is not there, or it holds something and so is no placeholder.
+      // The folder does not exist, or it is not empty and so is not a placeholder.
     }
   }
 }

@@ -1,12 +1,13 @@
-/** The turn's sandbox as a Codex permission profile, which is bubblewrap on Linux and Seatbelt on macOS. */
+/**
+ * Translates the turn's sandbox to a Codex permission profile. Codex uses bubblewrap on Linux and Seatbelt on macOS.
+ */
 import { existsSync, lstatSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { AgentTurn, Sandbox } from "../../engine/index.ts";
 import { MARKER_VARIABLE } from "../../system/process-family.ts";
-import { allBut, within } from "../all-but.ts";
-import { apiKeyVariables } from "../api-keys.ts";
-import { javaOptions } from "../java-options.ts";
-import { outputOf } from "../probe.ts";
+import { apiKeyVariables, javaOptions } from "../command-environment.ts";
+import { outputOf } from "../inspect.ts";
+import { isWithin, pathsExcept } from "../sandbox-paths.ts";
 
 const PROFILE = "gatewright";
 
@@ -15,8 +16,8 @@ export async function sandboxWorks(): Promise<boolean> {
 }
 
 /**
- * With its network off, Codex forbids even the loopback port that a test opens. Behind its proxy, with no domain
- * allowed, a command has that and nothing more. Without the proxy, the same profile would open the whole network.
+ * With the network off, Codex also forbids the loopback ports that tests open. So we turn the network on behind Codex's
+ * proxy, with no domain allowed, which leaves only loopback. Without the proxy, that would open the whole network.
  */
 async function hasProxy(): Promise<boolean> {
   const features = await outputOf("codex", ["-c", "features.network_proxy=true", "features", "list"]);
@@ -27,18 +28,21 @@ function nearestFolder(path: string): string {
   return existsSync(path) && statSync(path).isDirectory() ? path : nearestFolder(dirname(path));
 }
 
-/** Codex can open only a folder that exists. For any other path that is the one above, with its other entries shut. */
+/**
+ * Codex can make only an existing folder writable. For a file or a missing path we use the nearest folder above it, and
+ * `sandboxConfig` makes that folder's other entries read-only.
+ */
 export function writableFolders({ writable }: Sandbox): string[] {
   return [...new Set(writable.map(nearestFolder))];
 }
 
-/** For a path that does not exist, Codex would leave a placeholder, and it cannot mount over a link. */
-function canBeGuarded(path: string): boolean {
+/** Codex cannot protect a link, and it would leave a placeholder behind for a path that does not exist. */
+function canBeProtected(path: string): boolean {
   return existsSync(path) && !lstatSync(path).isSymbolicLink();
 }
 
-/** The name of a profile, and the settings that define it and the environment of shell commands. */
-export async function confinement(
+/** The name of the permission profile, and the settings for that profile and for the environment of shell commands. */
+export async function sandboxConfig(
   turn: AgentTurn,
   sandboxed: boolean,
 ): Promise<{ permissions: string; config: object }> {
@@ -49,20 +53,20 @@ export async function confinement(
   if (!sandboxed) return { permissions: ":danger-full-access", config: shell };
   const temp = join(turn.scratchDir, "tmp");
   mkdirSync(temp, { recursive: true });
-  // Codex can abandon a bubblewrap that has no environment, parent or group of ours. This path puts the supervisor's
-  // marker on its command line, where the supervisor finds it too.
+  // Codex can leave a bubblewrap process running that has lost our environment, parent and process group. This path
+  // puts the supervisor's marker on its command line, so that the supervisor still finds it.
   const marker = join(turn.scratchDir, `${MARKER_VARIABLE}=${turn.env[MARKER_VARIABLE]}`);
   mkdirSync(marker, { recursive: true });
   const { writable, readOnly, unreadable } = turn.sandbox;
   const folders = writableFolders(turn.sandbox);
   const neighbours = folders
-    .filter((folder) => !writable.some((path) => within(folder, path)))
-    .flatMap((folder) => allBut(folder, writable));
+    .filter((folder) => !writable.some((path) => isWithin(folder, path)))
+    .flatMap((folder) => pathsExcept(folder, writable));
   const entries = (access: string, paths: readonly string[]): string[][] => paths.map((path) => [path, access]);
   const filesystem = Object.fromEntries([
     ...entries("read", [":root"]),
     ...entries("write", [temp, marker, ...folders]),
-    ...entries("read", [...neighbours, ...readOnly].filter(canBeGuarded)),
+    ...entries("read", [...neighbours, ...readOnly].filter(canBeProtected)),
     ...entries("none", unreadable),
   ]);
   const network = { enabled: await hasProxy(), allow_local_binding: process.platform === "darwin" };

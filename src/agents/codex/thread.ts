@@ -23,7 +23,7 @@ const Opened = z.object({ thread: z.object({ id: z.string() }) });
 const NO_HOOK = {
   code: 0,
   message:
-    "it will not run the hook that judges tool calls. Update Codex, and see that no managed setting forbids hooks",
+    "it will not run the hook that judges tool calls. Update Codex, and check that no managed setting forbids hooks",
 };
 
 async function findHook(client: RpcClient, where: object, command: string): Promise<z.infer<typeof ListedHook>> {
@@ -39,11 +39,12 @@ export async function openThread(client: RpcClient, turn: AgentTurn, setup: Thre
   // Permission profiles are still part of the experimental API.
   await client.request("initialize", { clientInfo, capabilities: { experimentalApi: true } }, z.unknown());
   client.notify("initialized");
-  // Codex skips, in silence, a hook whose hash it was not told to trust. We vouch for ours alone, in this thread alone.
+  // Codex silently skips a hook unless it is told to trust its hash. We trust only our hook, and only in this thread.
   const { key, currentHash } = await findHook(client, { cwds: [cwd] }, setup.hookCommand);
   const config = { ...setup.config, "hooks.state": { [key]: { enabled: true, trusted_hash: currentHash } } };
   const params = { model, approvalPolicy: "never", permissions: setup.permissions, config };
-  // Told the folder of a new thread, Codex would mark the project as trusted in config.toml. It takes its own instead.
+  // If we passed `cwd` for a new thread, Codex would mark the project as trusted in config.toml. Without it, Codex uses
+  // its own working folder, which is the same.
   const { thread } = await (conversation
     ? client.request("thread/resume", { ...params, cwd, threadId: conversation.id, excludeTurns: true }, Opened)
     : client.request("thread/start", params, Opened));

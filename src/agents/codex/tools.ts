@@ -1,21 +1,20 @@
-/** What Codex's tools amount to for the tool-call rule. */
+/** Translates Codex's tool calls for the tool-call rule. */
 import { resolve } from "node:path";
 import * as z from "zod/mini";
 import type { AgentTurn, Ruling, ToolCall } from "../../engine/index.ts";
-import { patchedPaths } from "../patch.ts";
-import { otherTool, ruleOn, UNREADABLE_CALL } from "../tool-calls.ts";
+import { judgeCalls, otherTool, patchedPaths, UNREADABLE_CALL } from "../tool-calls.ts";
 
 /**
- * They stay within the conversation. What a subagent goes on to do comes through the hook by itself. A name begins
- * with the tool's namespace, with nothing between them.
+ * These tools affect only the conversation. A subagent's tool calls reach the hook separately. Codex puts a tool's
+ * namespace directly before its name, with no separator.
  */
-const INWARD = [
+const INTERNAL_TOOLS = [
   /^(update_plan|tool_search|list_mcp_resource(_template)?s)$/,
   /^(clock)?(sleep|curr_time)$/,
   /^(collaboration|multi_agent_v\d)?((spawn|wait|close|resume|interrupt)_agent|list_agents|send_(input|message)|followup_task)$/,
 ];
 
-const NOBODY_HERE: Ruling = { allowed: false, reason: "Nobody can answer during a turn. Ask in your last message." };
+const NO_QUESTIONS: Ruling = { allowed: false, reason: "Nobody can answer during a turn. Ask in your last message." };
 
 const HookInput = z.object({ cwd: z.string(), tool_name: z.string(), tool_input: z.unknown() });
 const Fields = z.object({
@@ -31,14 +30,14 @@ function parse(text: string): z.infer<typeof HookInput> | undefined {
   }
 }
 
-export function ruleOnHook(turn: AgentTurn, hookInput: string, sandboxed: boolean): Ruling {
+export function judgeHookInput(turn: AgentTurn, hookInput: string, sandboxed: boolean): Ruling {
   const input = parse(hookInput);
-  if (input?.tool_name.startsWith("request_user_input")) return NOBODY_HERE;
-  const calls = input && callsOf(input, sandboxed);
-  return calls ? ruleOn(turn, calls) : UNREADABLE_CALL;
+  if (input?.tool_name.startsWith("request_user_input")) return NO_QUESTIONS;
+  const calls = input && toolCallsOf(input, sandboxed);
+  return calls ? judgeCalls(turn, calls) : UNREADABLE_CALL;
 }
 
-function callsOf(input: z.infer<typeof HookInput>, sandboxed: boolean): ToolCall[] | undefined {
+function toolCallsOf(input: z.infer<typeof HookInput>, sandboxed: boolean): ToolCall[] | undefined {
   const { cwd, tool_name: tool, tool_input } = input;
   const { command, path } = Fields.safeParse(tool_input).data ?? {};
   switch (tool) {
@@ -49,6 +48,6 @@ function callsOf(input: z.infer<typeof HookInput>, sandboxed: boolean): ToolCall
     case "view_image":
       return path === undefined ? undefined : [{ kind: "read", path: resolve(cwd, path) }];
     default:
-      return INWARD.some((names) => names.test(tool)) ? [] : [otherTool(tool, tool_input)];
+      return INTERNAL_TOOLS.some((names) => names.test(tool)) ? [] : [otherTool(tool, tool_input)];
   }
 }

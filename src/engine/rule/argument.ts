@@ -13,7 +13,7 @@ export interface Argument {
 export const HOME = /^(~|\$HOME|\$\{HOME\})(?=\/|$)/;
 export const HERE = /^(~\+|\$PWD|\$\{PWD\}|\$\(pwd\)|`pwd`)(?=\/|$)/;
 
-/** What it becomes is known only when the command runs. */
+/** True when the word's value is known only once the command runs. */
 export function isUnknowable({ text, isComputed = false }: Argument): boolean {
   return isComputed && /[$`]/.test(text.replace(HOME, "").replace(HERE, ""));
 }

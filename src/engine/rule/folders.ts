@@ -1,13 +1,13 @@
-/** Where a script may be at one of its commands. A `cd` can fail or be skipped, so that is often several folders. */
+/** Tracks the working folder through a script. A `cd` can fail or be skipped, so several folders may be possible. */
 import { existsSync } from "node:fs";
 import { type Argument, isUnknowable } from "./argument.ts";
-import type { Effort } from "./effort.ts";
 import { pathsOf } from "./named-paths.ts";
 import { readOptions } from "./options.ts";
+import type { StepCounter } from "./step-counter.ts";
 
 export interface Folders {
   here: readonly string[];
-  /** Where it still is if the last command was a `cd` that failed. */
+  /** The working folder if the last command was a `cd` that failed. */
   ifFailed: readonly string[];
   /** Where `cd -` leads. */
   previous: readonly string[];
@@ -32,7 +32,7 @@ export function either(a: Folders, b: Folders): Folders {
   return { here, ifFailed: [], previous: union(a.previous, b.previous), pushed: a.pushed ?? b.pushed };
 }
 
-/** Whether the last command has succeeded or not. */
+/** The possible folders when we do not know whether the last command succeeded. */
 export function settled(folders: Folders): Folders {
   return { ...folders, here: dirsOf(folders), ifFailed: [] };
 }
@@ -41,14 +41,14 @@ export function onSuccess(folders: Folders): Folders {
   return { ...folders, ifFailed: [] };
 }
 
-/** A folder that cannot be known is taken for the current one. */
-export function foldersNamed(word: Argument, from: string, effort: Effort): string[] {
-  return isUnknowable(word) ? [from] : pathsOf(word, from, effort);
+/** When the folder cannot be known, the current one is assumed. */
+export function foldersNamed(word: Argument, from: string, counter: StepCounter): string[] {
+  return isUnknowable(word) ? [from] : pathsOf(word, from, counter);
 }
 
-export function afterCommand(before: Folders, words: readonly Argument[], effort: Effort): Folders {
+export function afterCommand(before: Folders, words: readonly Argument[], counter: StepCounter): Folders {
   const { here, previous, pushed } = before;
-  effort.spend(here.length);
+  counter.spend(here.length);
   const [name, ...args] = /^(builtin|command)$/.test(words[0]?.text ?? "") ? words.slice(1) : words;
   if (name?.text === "popd" && pushed) return { ...pushed, previous: here };
   if (name?.text !== "cd" && name?.text !== "pushd") return before;
@@ -56,7 +56,7 @@ export function afterCommand(before: Folders, words: readonly Argument[], effort
   const { operands, has } = readOptions(args);
   if (has("-")) return previous.length > 0 ? { ...moved, here: previous } : before;
   const [target = { text: "~" }] = operands;
-  const ways = here.flatMap((from) => foldersNamed(target, from, effort).map((to) => ({ from, to })));
+  const ways = here.flatMap((from) => foldersNamed(target, from, counter).map((to) => ({ from, to })));
   return {
     ...moved,
     here: [...new Set(ways.map(({ to }) => to))],

@@ -1,4 +1,4 @@
-/** What a git command does, by its words. */
+/** Classifies a git command by its arguments. */
 import type { Argument } from "./argument.ts";
 
 export type GitEffect =
@@ -11,7 +11,7 @@ const READS =
   );
 const EDITS = ["add", "rm", "mv", "restore", "apply", "clean"];
 const COMMITS = ["commit", "revert", "cherry-pick", "reset", "stash"];
-/** Commands that only read when they are given no more than this. */
+/** These commands only read, as long as their arguments match the pattern. */
 const LISTINGS: Record<string, RegExp> = {
   branch: /^((-[arv]+|--(all|remotes|list|show-current|verbose|no-color))( |$))*$/,
   tag: /^(-l|--list)?$/,
@@ -22,7 +22,7 @@ const LISTINGS: Record<string, RegExp> = {
 };
 const HARMLESS_SETTING = /^(user\.(name|email)|color\.\w+|core\.quotepath|commit\.gpgsign)=|^core\.pager=(cat)?$/i;
 const HARMLESS_OPTION = /^(--no-pager|-P|--no-optional-locks|--literal-pathspecs|--version)$/;
-/** Options by which a command that reads would write a file or start a program. */
+/** Options that make a read-only command write a file or start a program. */
 const ESCAPES = /^(--output|--op|--ext-diff|-O)/;
 
 /** Anything not listed is denied, since it may move a branch or be an alias for a push. */
@@ -41,10 +41,12 @@ export function effectOfGit(args: readonly Argument[]): GitEffect {
   if (name === "push" || name === "send-pack") return denied("only Gatewright pushes, and only when a person says so");
   const isListing = Object.hasOwn(LISTINGS, name) && LISTINGS[name]?.test(words.join(" "));
   if (READS.includes(name) || isListing)
-    return words.some((word) => ESCAPES.test(word)) ? denied("it would do more than read") : { kind: "reads", dirs };
+    return words.some((word) => ESCAPES.test(word))
+      ? denied("one of its options would write a file or start a program")
+      : { kind: "reads", dirs };
   // With no path after `--`, checkout switches the branch.
   if (EDITS.includes(name) || (name === "checkout" && words.slice(0, -1).includes("--")))
     return { kind: "edits files", dirs };
   if (COMMITS.includes(name)) return { kind: "commits", dirs };
-  return denied(`a role does not run git ${name}. To put a file back, use git restore`);
+  return denied(`a role may not run git ${name}. To put a file back, use git restore`);
 }

@@ -3,19 +3,19 @@ import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, sep } from "node:path";
 import { type Argument, HERE, HOME } from "./argument.ts";
-import type { Effort } from "./effort.ts";
 import { resolvePath } from "./paths.ts";
+import type { StepCounter } from "./step-counter.ts";
 
 function entriesOf(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch {
-    // As in the shell, a glob finds nothing in what is no readable folder.
+    // As in the shell, a glob matches nothing in a folder that cannot be read.
     return [];
   }
 }
 
-/** A bracket is taken for any one character, which can only match more than the shell would. */
+/** Treats `[…]` as `?`. That can match more than the shell would, but never less. */
 function simplified(pattern: string): string {
   const closed = pattern.lastIndexOf("]") + 1;
   return (pattern.slice(0, closed).replace(/\[.[^\]]*\]+/gs, "?") + pattern.slice(closed)).replace(/\*+/g, "*");
@@ -35,8 +35,11 @@ function matches(name: string, pattern: string): boolean {
   return ends.includes(name.length);
 }
 
-/** As in the shell, a pattern that matches nothing stands for itself. No `..` is folded away, since it may follow a link. */
-function expandGlob(pattern: string, cwd: string, effort: Effort): string[] {
+/**
+ * As in the shell, a pattern that matches nothing is kept as it is. `..` is not simplified, because it may follow a
+ * link.
+ */
+function expandGlob(pattern: string, cwd: string, counter: StepCounter): string[] {
   const base = isAbsolute(pattern) ? "" : cwd + sep;
   let found = [""];
   for (const [index, part] of pattern.split(sep).entries()) {
@@ -44,7 +47,7 @@ function expandGlob(pattern: string, cwd: string, effort: Effort): string[] {
     found = found.flatMap((path) => {
       const folder = index === 0 ? "" : path + sep;
       const entries = glob ? entriesOf(base + folder) : [part];
-      effort.spend(1 + entries.length, folder);
+      counter.spend(1 + entries.length, folder);
       return entries.filter((name) => !glob || matches(name, glob)).map((name) => folder + name);
     });
   }
@@ -53,7 +56,7 @@ function expandGlob(pattern: string, cwd: string, effort: Effort): string[] {
 
 const INNERMOST_BRACES = /\{([^{}]*)\}/;
 
-/** Of a range of numbers, the ends stand for all: no rule tells one number from another. */
+/** For a range of numbers, only the two ends are returned, because no rule depends on the number. */
 function choicesOf(list: string): string[] {
   const [, from, to] = /^([a-z]|-?\d+)\.\.([a-z]|-?\d+)(?:\.\.-?\d+)?$/i.exec(list) ?? [];
   if (from === undefined || to === undefined) return list.split(",");
@@ -64,7 +67,7 @@ function choicesOf(list: string): string[] {
 }
 
 /** Braces that hold no choice are dropped, so that those around them can be expanded. */
-function expandBraces(text: string, effort: Effort): string[] {
+function expandBraces(text: string, counter: StepCounter): string[] {
   const pending = new Set([text]);
   const words: string[] = [];
   for (const word of pending) {
@@ -74,20 +77,24 @@ function expandBraces(text: string, effort: Effort): string[] {
       continue;
     }
     for (const choice of choicesOf(braces[1] ?? "")) {
-      effort.spend(1, word);
+      counter.spend(1, word);
       pending.add(word.slice(0, braces.index) + choice + word.slice(braces.index + braces[0].length));
     }
   }
   return words;
 }
 
-export function pathsOf({ text, isGlob, isComputed, hasBraces }: Argument, cwd: string, effort: Effort): string[] {
+export function pathsOf(
+  { text, isGlob, isComputed, hasBraces }: Argument,
+  cwd: string,
+  counter: StepCounter,
+): string[] {
   const anchored = (word: string): string => word.replace(HERE, ".").replace(HOME, () => homedir());
-  return (hasBraces ? expandBraces(anchored(text), effort) : [text])
+  return (hasBraces ? expandBraces(anchored(text), counter) : [text])
     .map(anchored)
-    .flatMap((each) => (isGlob || isComputed ? expandGlob(each, cwd, effort) : [each]))
+    .flatMap((each) => (isGlob || isComputed ? expandGlob(each, cwd, counter) : [each]))
     .map((path) => {
-      effort.spend(path.split(sep).length, path);
+      counter.spend(path.split(sep).length, path);
       return resolvePath(cwd, path);
     });
 }

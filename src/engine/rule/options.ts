@@ -1,4 +1,4 @@
-/** Tells a command's options from its operands, as `getopt` does. */
+/** Separates a command's options from its operands, as `getopt` does. */
 import { type Argument, names } from "./argument.ts";
 
 export interface Options {
@@ -10,7 +10,7 @@ export interface Options {
 
 /** `valued` are the options that take a value. With `leading`, the first operand ends the options. */
 export function readOptions(args: readonly Argument[], valued = "", { leading = false } = {}): Options {
-  const takers = names(valued);
+  const valuedOptions = names(valued);
   const given: { name: string; value: Argument | undefined }[] = [];
   const operands: Argument[] = [];
   const rest = args.toReversed();
@@ -18,18 +18,18 @@ export function readOptions(args: readonly Argument[], valued = "", { leading = 
     const { text } = word;
     if (text.startsWith("--")) {
       const [start = ""] = text.split("=", 1);
-      // A long option may be cut short.
-      const taker = takers.find((each) => each.startsWith(start));
+      // A long option may be abbreviated.
+      const valuedOption = valuedOptions.find((each) => each.startsWith(start));
       const joined = start === text ? undefined : { ...word, text: text.slice(start.length + 1) };
-      given.push({ name: taker ?? start, value: joined ?? (taker ? rest.pop() : undefined) });
+      given.push({ name: valuedOption ?? start, value: joined ?? (valuedOption ? rest.pop() : undefined) });
     } else if (text === "-") given.push({ name: text, value: undefined });
     else if (text.startsWith("-")) {
       for (let at = 1; at < text.length; at++) {
         const name = `-${text[at]}`;
-        const isTaker = takers.includes(name);
+        const takesValue = valuedOptions.includes(name);
         const joined = at + 1 < text.length ? { ...word, text: text.slice(at + 1) } : undefined;
-        given.push({ name, value: isTaker ? (joined ?? rest.pop()) : undefined });
-        if (isTaker) break;
+        given.push({ name, value: takesValue ? (joined ?? rest.pop()) : undefined });
+        if (takesValue) break;
       }
     } else {
       operands.push(word);

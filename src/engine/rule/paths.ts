@@ -4,11 +4,11 @@ import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, normalize, relative, resolve, sep } from "node:path";
 
 /** Absolute, resolved paths of files and folders. */
-export interface Territory {
+export interface PathPermissions {
   /** The top of the git worktree that the role works in. */
   root: string;
   writes: readonly string[];
-  /** Of two entries that hold a path, the longer decides. */
+  /** Exceptions to `writes`. When a path is inside entries of both lists, the longer entry decides. */
   except: readonly string[];
   /** The user's own checkout, which may also be `root`. */
   checkout: string;
@@ -25,7 +25,7 @@ export function isWithin(path: string, folder: string): boolean {
 
 /** Follows symbolic links as the kernel would, also to a file that is not there yet. */
 export function resolvePath(from: string, path: string, links = { followed: 0 }): string {
-  // No kernel opens a longer path, but a tool may shorten it first.
+  // The kernel refuses a longer path, but a tool may normalize it first.
   const short = path.length > MAX_PATH ? normalize(path) : path;
   if (short.length > MAX_PATH) return resolve(from, short);
   let current = isAbsolute(short) ? sep : from;
@@ -43,26 +43,26 @@ function isLink(path: string): boolean {
   try {
     return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
   } catch {
-    // Most words of a command are no path, and some are too long to be one.
+    // Most words of a command are not paths, and some are too long for `lstat`.
     return false;
   }
 }
 
-/** Letter case does not count, since it does not on macOS. */
+/** Ignores letter case, as the file system does on macOS. */
 export function isSecretName(path: string): boolean {
   const names = path.toLowerCase().split(sep);
   const name = names.at(-1) ?? "";
   return names.includes("secrets") || name.endsWith(".pem") || (/^\.env($|[.-])/.test(name) && name !== ".env.example");
 }
 
-/** Folders above the repository are the user's business: one may well be named `secrets`. */
-function ownPart(path: string, { root, checkout }: Territory): string {
+/** Drops the folders above the repository, so that a project inside a folder named `secrets` still works. */
+function pathInRepository(path: string, { root, checkout }: PathPermissions): string {
   if (isWithin(root, path)) return "";
   const top = [root, checkout].find((folder) => isWithin(path, folder));
   return top ? relative(top, path) : path;
 }
 
-function isGitControl(path: string, { gitDir }: Territory): boolean {
+function isGitControl(path: string, { gitDir }: PathPermissions): boolean {
   const inGitDir = isWithin(path, gitDir) ? join(".git", relative(gitDir, path)) : path;
   const inGit = /(?:^|\/)\.git(\/.*)/is.exec(inGitDir)?.[1] ?? "";
   return (
@@ -72,33 +72,33 @@ function isGitControl(path: string, { gitDir }: Territory): boolean {
 }
 
 /** Why the role may not read this, if it may not. */
-export function readFault(path: string, territory: Territory): string | undefined {
-  if (isSecretName(ownPart(path, territory))) return `${path} may hold secrets`;
-  return isGitControl(path, territory) ? `${path} is git's own configuration` : undefined;
+export function readFault(path: string, permissions: PathPermissions): string | undefined {
+  if (isSecretName(pathInRepository(path, permissions))) return `${path} may hold secrets`;
+  return isGitControl(path, permissions) ? `${path} is git's own configuration` : undefined;
 }
 
 export const WORKFLOW_FILES = ["gatewright.json", "LOOP.md", ".claude"];
 
 /** Why no role may write this, whatever its scope. */
-export function protectedFault(path: string, territory: Territory): string | undefined {
-  const { root, runFolder, gitDir } = territory;
+export function protectedFault(path: string, permissions: PathPermissions): string | undefined {
+  const { root, runFolder, gitDir } = permissions;
   const isOwnFolder = isWithin(root, runFolder) && isWithin(path, root);
   if (isWithin(path, runFolder) && !isOwnFolder) return `${path} is part of the run's state`;
   if (isWithin(path, gitDir) || basename(path) === ".git") return `${path} belongs to git`;
-  const names = ownPart(path, territory).toLowerCase().split(sep);
+  const names = pathInRepository(path, permissions).toLowerCase().split(sep);
   if (WORKFLOW_FILES.some((name) => names.includes(name.toLowerCase()))) return `${path} configures the workflow`;
-  return readFault(path, territory);
+  return readFault(path, permissions);
 }
 
 /** Why this role may not write this, if it may not. */
-export function writeFault(path: string, territory: Territory): string | undefined {
-  const { root, checkout, writes, except } = territory;
+export function writeFault(path: string, permissions: PathPermissions): string | undefined {
+  const { root, checkout, writes, except } = permissions;
   const longest = (entries: readonly string[]): number =>
     Math.max(0, ...entries.filter((entry) => isWithin(path, entry)).map(({ length }) => length));
-  const isThrowaway =
+  const isTemporary =
     /^\/dev\/(null|stdout|stderr|fd\/\d+)$|^\/proc\/\d+\/fd\//.test(path) ||
     [tmpdir(), "/tmp"].some((folder) => isWithin(dirname(path), resolvePath(sep, folder)));
   const isInRepository = [root, checkout].some((top) => isWithin(path, top) || isWithin(top, path));
-  const isAllowed = longest(writes) > longest(except) || (isThrowaway && !isInRepository);
-  return protectedFault(path, territory) ?? (isAllowed ? undefined : `${path} is outside what this role may change`);
+  const isAllowed = longest(writes) > longest(except) || (isTemporary && !isInRepository);
+  return protectedFault(path, permissions) ?? (isAllowed ? undefined : `${path} is outside what this role may change`);
 }

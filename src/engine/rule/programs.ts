@@ -2,11 +2,11 @@
 import { type Argument, lineOf, names } from "./argument.ts";
 import { type Options, readOptions } from "./options.ts";
 
-/** They change nothing by themselves. */
+/** These programs change nothing by themselves. */
 export const NEUTRAL = names("cd pushd true false : exit set test [");
-/** They may name a protected file, since they change none. */
+/** These programs change no file, so their arguments may name a protected one. */
 export const READERS = names("cat ls head tail wc grep rg stat file diff cmp nl echo printf cd pushd test [ du tree");
-/** Their words set or unset variables. */
+/** The arguments of these programs set or unset variables. */
 export const SETTERS = names("env sudo unset export declare typeset local readonly read");
 
 const BUILDS: [programs: string[], args: RegExp][] = [

@@ -1,13 +1,13 @@
 /** Reads a shell script as the simple commands that it would run, and where. */
 import { type AndOr, type Command, forEachChild, parse, type SyntaxNode, type Word } from "unbash";
 import type { Argument } from "./argument.ts";
-import type { Effort } from "./effort.ts";
 import { afterCommand, dirsOf, either, type Folders, onSuccess, settled, startingIn } from "./folders.ts";
+import type { StepCounter } from "./step-counter.ts";
 
 export interface Script {
-  /** Nested ones too, once for each folder that they may run in. */
+  /** Includes nested commands. Each is listed once for every folder that it may run in. */
   commands: { words: Argument[]; cwd: string }[];
-  /** The targets of `>`, likewise. */
+  /** The targets of `>`, listed in the same way. */
   outputs: { target: Argument; cwd: string }[];
   /** Every word, also in loops, tests and assignments. */
   words: Argument[];
@@ -35,7 +35,7 @@ function argumentOf({ value, parts = [] }: Word): Argument {
   };
 }
 
-/** As in `case` and `${name%.*}`, where it is held against text, and names no files. */
+/** True for a pattern in `case` or `${name%.*}`. It is matched against text, so it names no files. */
 function isPattern(word: Word, parent: SyntaxNode | undefined): boolean {
   return (
     parent?.type === "CaseItem" || parent?.type === "Remove" || (parent?.type === "Replace" && parent.pattern === word)
@@ -51,10 +51,10 @@ function requireReadable(node: SyntaxNode): void {
 
 class Reader {
   readonly script: Script = { commands: [], outputs: [], words: [], variables: [] };
-  readonly #effort: Effort;
+  readonly #counter: StepCounter;
 
-  constructor(effort: Effort) {
-    this.#effort = effort;
+  constructor(counter: StepCounter) {
+    this.#counter = counter;
   }
 
   /** Takes the folders before the node, and gives those after it. */
@@ -86,7 +86,7 @@ class Reader {
 
   #dirs(folders: Folders): readonly string[] {
     const dirs = dirsOf(folders);
-    this.#effort.spend(dirs.length);
+    this.#counter.spend(dirs.length);
     return dirs;
   }
 
@@ -95,10 +95,12 @@ class Reader {
       word.type === "Word" ? argumentOf(word) : { text: word.text },
     );
     for (const cwd of this.#dirs(before)) this.script.commands.push({ words, cwd });
-    return afterCommand(before, words, this.#effort);
+    return afterCommand(before, words, this.#counter);
   }
 
-  /** It can end after any of its commands. Until an `||`, each runs only if all before it have succeeded. */
+  /**
+   * A chain can end after any of its commands. Up to the first `||`, a command runs only if all before it succeeded.
+   */
   #chain({ commands, operators }: AndOr, before: Folders): Folders {
     let [next, isStraight] = [before, true];
     let ends: Folders | undefined;
@@ -113,9 +115,9 @@ class Reader {
 }
 
 /** Throws when any part of it does not parse. */
-export function readScript(source: string, cwd: string, effort: Effort): Script {
-  effort.spend(1, source);
-  const reader = new Reader(effort);
+export function readScript(source: string, cwd: string, counter: StepCounter): Script {
+  counter.spend(1, source);
+  const reader = new Reader(counter);
   reader.visit(parse(source), startingIn(cwd));
   return reader.script;
 }

@@ -1,15 +1,15 @@
-/** Commands that start other commands: shells, `env`, `xargs` and their like. */
+/** Commands that start other commands, such as shells, `env` and `xargs`. */
 import { type Argument, lineOf, names, programOf } from "./argument.ts";
 import { type Options, readOptions } from "./options.ts";
 
 export interface Started {
   commands?: Argument[][];
   scripts?: string[];
-  /** Where they run, when that is not where the starter does. */
+  /** The folder that they run in, if it differs from the starter's. */
   dir?: Argument | undefined;
-  /** The starter adds nothing to what they can do. */
+  /** True when the starter does nothing but run them, so that only they need to be checked. */
   isTransparent?: boolean;
-  /** Why nobody can tell what it starts. */
+  /** Set when we cannot tell what it starts. It is the reason for the denial. */
   unreadable?: string;
 }
 
@@ -19,7 +19,7 @@ const SHELLS = names("sh bash zsh dash ksh ash mksh rbash fish");
 /** Stands for what `xargs` reads, and for what `find` finds. */
 const INPUT: Argument = { text: "${input}", isComputed: true };
 
-function fed(words: readonly Argument[], placeholder: string): Argument[] {
+function withInput(words: readonly Argument[], placeholder: string): Argument[] {
   return words.map((word) =>
     word.text.includes(placeholder)
       ? { ...word, text: word.text.split(placeholder).join(INPUT.text), isComputed: true }
@@ -64,7 +64,9 @@ function withoutAssignments(words: readonly Argument[]): Argument[] {
 const transparent = ({ operands }: Options): Started => ({ commands: [operands], isTransparent: true });
 const opaque = ({ operands }: Options): Started => ({ commands: [operands] });
 const afterOperand = ({ operands }: Options): Started => ({ commands: [operands.slice(1)] });
-const CLEARED: Started = { unreadable: "a command with an empty environment escapes the guards of this turn" };
+const CLEARED: Started = {
+  unreadable: "a command with an empty environment would lose the variables that protect this turn",
+};
 
 function env(options: Options): Started {
   if (options.has("-S --split-string")) return { unreadable: "env -S cannot be checked. Write the command out" };
@@ -77,8 +79,8 @@ function env(options: Options): Started {
 
 function xargs({ operands, values }: Options): Started {
   const placeholder = values("-I -J --replace").at(-1)?.text;
-  if (placeholder) return { commands: [fed(operands, placeholder)] };
-  const words = fed(operands, "{}");
+  if (placeholder) return { commands: [withInput(operands, placeholder)] };
+  const words = withInput(operands, "{}");
   // With no input, it runs the command as it stands.
   return { commands: words.length > 0 ? [words, [...words, INPUT]] : [] };
 }
@@ -94,7 +96,7 @@ function find(args: readonly Argument[]): Started {
       commands.push(open);
     }
   }
-  return { commands: commands.map((words) => fed(words, "{}")) };
+  return { commands: commands.map((words) => withInput(words, "{}")) };
 }
 
 function flock({ operands: [, flag, ...rest] }: Options): Started {
@@ -102,7 +104,7 @@ function flock({ operands: [, flag, ...rest] }: Options): Started {
   return /^(-c|--command)$/.test(flag.text) ? { scripts: [lineOf(rest)] } : { commands: [[flag, ...rest]] };
 }
 
-/** Where its command begins depends on options of its own, so the first git or shell is taken for the beginning. */
+/** We do not know these programs' options, so we assume that the command begins at the first `git` or shell. */
 function runner(args: readonly Argument[]): Started | undefined {
   const first = args.findIndex((word) => ["git", ...SHELLS].includes(programOf(word)));
   return first < 0 ? undefined : { commands: [args.slice(first)] };

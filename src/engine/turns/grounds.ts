@@ -4,13 +4,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Git } from "../../system/git.ts";
 import type { Sandbox } from "../agent.ts";
-import { isSecretName, isWithin, resolvePath, type Territory, WORKFLOW_FILES } from "../rule/paths.ts";
+import { isSecretName, isWithin, type PathPermissions, resolvePath, WORKFLOW_FILES } from "../rule/paths.ts";
 import type { WorkHost } from "../work.ts";
 import type { Survey } from "./folder-state.ts";
 import { settingsOf } from "./git-facts.ts";
 import type { Scope } from "./turn-request.ts";
 
-export interface Grounds extends Territory, Survey {
+export interface Grounds extends PathPermissions, Survey {
   cwd: string;
   scope: Scope;
 }

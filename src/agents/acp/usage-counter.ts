@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Usage } from "../../engine/index.ts";
-import type { PluginNews } from "./open-code.ts";
+import type { PluginEvent } from "./open-code.ts";
 
 /** The answer to `session/prompt`. The SDK has no stable type for its `usage`. */
 export const PromptResult = z.object({
@@ -17,12 +17,16 @@ export const PromptResult = z.object({
 });
 export type PromptResult = z.infer<typeof PromptResult>;
 
-/** This run's share of the usage. A cost of nothing means that the agent does not know the model's price. */
-export class Meter {
+/**
+ * Counts the usage since the program was started. A cost of zero means that the agent does not know the model's price.
+ */
+export class UsageCounter {
   readonly #dollarsBefore: number;
   readonly #usage: Usage = { input: 0, cached: 0, output: 0 };
-  /** Whether each request is reported, which is better than what ACP itself tells. */
-  #itemised = false;
+  /**
+   * True once our OpenCode plugin reports a request. Its figures are more complete than ACP's, which are then ignored.
+   */
+  #countsEachRequest = false;
 
   constructor(counted: Usage | undefined) {
     this.#dollarsBefore = counted?.dollars ?? 0;
@@ -32,22 +36,22 @@ export class Meter {
     return { ...this.#usage };
   }
 
-  request({ cost, tokens }: Extract<PluginNews, { cost: number }>): void {
-    this.#itemised = true;
+  addRequest({ cost, tokens }: Extract<PluginEvent, { cost: number }>): void {
+    this.#countsEachRequest = true;
     this.#usage.input += tokens.input + tokens.cache.write;
     this.#usage.cached += tokens.cache.read;
     this.#usage.output += tokens.output + tokens.reasoning;
     if (cost > 0) this.#usage.dollars = (this.#usage.dollars ?? 0) + cost;
   }
 
-  /** The conversation's cost, which some agents count from nothing again in a new process. */
-  costSoFar(dollars: number): void {
-    if (this.#itemised || dollars <= 0) return;
+  /** Takes the cost of the whole conversation. Some agents restart this count from zero in a new process. */
+  setTotalCost(dollars: number): void {
+    if (this.#countsEachRequest || dollars <= 0) return;
     this.#usage.dollars = dollars >= this.#dollarsBefore ? dollars - this.#dollarsBefore : dollars;
   }
 
-  ended(usage: PromptResult["usage"]): void {
-    if (this.#itemised || !usage) return;
+  setTurnTokens(usage: PromptResult["usage"]): void {
+    if (this.#countsEachRequest || !usage) return;
     this.#usage.input = usage.inputTokens + (usage.cachedWriteTokens ?? 0);
     this.#usage.cached = usage.cachedReadTokens ?? 0;
     this.#usage.output = usage.outputTokens + (usage.thoughtTokens ?? 0);

@@ -12,10 +12,10 @@ function usageOf({ total_cost_usd, model_usage }: Totals): Required<Usage> {
 }
 
 /**
- * This run's share of the usage. Requests are counted as they stream. The conversation's totals come later, and add
- * the cost and the requests that are not streamed, such as compaction.
+ * Counts the usage since the program was started. Requests are counted as they stream. The conversation's totals arrive
+ * later. They add the cost, and the requests that are not streamed, such as compaction.
  */
-export class Meter {
+export class UsageCounter {
   readonly #requests = new Map<string, Usage>();
   #before: Usage;
   #totals: Usage | undefined;
@@ -25,7 +25,7 @@ export class Meter {
     this.#before = counted ?? { input: 0, cached: 0, output: 0 };
   }
 
-  /** A process that was killed may not have stored its totals, so that they go on from less than was counted. */
+  /** A killed process may not have saved its totals. The resumed totals then start below what we have counted. */
   resumedAt(totals: Totals): void {
     const stored = usageOf(totals);
     const least = (key: keyof Usage): number => Math.min(stored[key] ?? 0, this.#before[key] ?? 0);
@@ -37,7 +37,7 @@ export class Meter {
     };
   }
 
-  request(id: string, tokens: Tokens): void {
+  addRequest(id: string, tokens: Tokens): void {
     const known = this.#requests.get(id);
     const input = (tokens.input_tokens ?? 0) + (tokens.cache_creation_input_tokens ?? 0);
     this.#requests.set(id, {
@@ -47,9 +47,9 @@ export class Meter {
     });
   }
 
-  totals(totals: Totals): void {
+  setTotals(totals: Totals): void {
     const usage = usageOf(totals);
-    // The result of a crash has zeros.
+    // After a crash the totals are zero, so lower totals are ignored.
     if (totals.total_cost_usd >= (this.#totals?.dollars ?? 0)) this.#totals = usage;
   }
 

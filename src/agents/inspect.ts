@@ -1,4 +1,4 @@
-/** Short questions to this machine, for `inspect` and for choosing whether to use a sandbox. */
+/** Runs short commands to learn what is installed on this machine, and whether a sandbox works here. */
 import { execFile } from "node:child_process";
 import { tmpdir } from "node:os";
 import { promisify } from "node:util";
