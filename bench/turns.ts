@@ -83,7 +83,13 @@ async function alternate(dir: string, other: () => Promise<number>): Promise<[ou
   };
   const code = { settings: {}, check: async () => [], diagnose: async () => [], work: { WORK } };
   const run = runOf(
-    { name: "bench", table: TABLE, folder: (project) => join(project, ".bench"), load: async () => code },
+    {
+      name: "bench",
+      command: { help: "", purpose: "", followUps: { finished: [], aborted: [] } },
+      table: TABLE,
+      folder: (project) => join(project, ".bench"),
+      load: async () => code,
+    },
     dir,
   );
   const options = { signal: new AbortController().signal, onEvent: () => undefined, yes: false };

@@ -12,7 +12,7 @@ const outdir = "dist";
 
 rmSync(outdir, { recursive: true, force: true });
 const { metafile, outputFiles } = await build({
-  entryPoints: { gatewright: "src/cli/main.ts", "supervisor-process": "src/system/supervisor-process.ts" },
+  entryPoints: { gatewright: "src/main.ts", "supervisor-process": "src/system/supervisor-process.ts" },
   outdir,
   bundle: true,
   splitting: true,

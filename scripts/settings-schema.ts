@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { ALL_SETTINGS } from "../src/cli/all-settings.ts";
+import { ALL_SETTINGS } from "../src/app/settings.ts";
 
 /** The JSON Schema of `gatewright.json`. */
 export function settingsSchema(): unknown {

@@ -1,8 +1,8 @@
+import { WORKFLOWS } from "../app/workflows.ts";
 import { findRuns, loadDriver, statusOf } from "../engine/index.ts";
 import { count } from "../system/wording.ts";
 import { eventLine } from "./event-lines.ts";
 import type { Invocation } from "./invocation.ts";
-import { WORKFLOWS } from "./workflows.ts";
 
 export async function cleanCommand(invocation: Invocation): Promise<void> {
   const { cleanRun } = await loadDriver();

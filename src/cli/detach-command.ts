@@ -1,7 +1,7 @@
+import { detach } from "../app/detached.ts";
+import { workflowNamed } from "../app/workflows.ts";
 import { runOf, statusOf } from "../engine/index.ts";
-import { detach } from "./detached.ts";
 import type { Invocation } from "./invocation.ts";
-import { workflowNamed } from "./workflows.ts";
 
 /** `--detach` on a command that starts or continues a run: the same command, typed again in a process of its own. */
 export async function detachCommand(invocation: Invocation, args: readonly string[]): Promise<void> {

@@ -1,6 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { EXIT } from "../app/exit-codes.ts";
+import { STANDALONE_WORKFLOWS, workflowNamed } from "../app/workflows.ts";
 import { type Diagnosis, openProject, readSettings, valuesOf, type Workflow } from "../engine/index.ts";
 import { compareVersions } from "../jvm/version.ts";
 import { messageOf } from "../system/errors.ts";
@@ -8,11 +10,9 @@ import { Git } from "../system/git.ts";
 import { tryLock } from "../system/lock.ts";
 import { listProcesses } from "../system/process-table.ts";
 import { count } from "../system/wording.ts";
-import { EXIT } from "./exit-codes.ts";
 import type { Invocation } from "./invocation.ts";
 import { printable } from "./screen.ts";
-import { settingInput } from "./setting-input.ts";
-import { pr, WORKFLOWS, workflowNamed } from "./workflows.ts";
+import { settingsGivenTo } from "./setting-input.ts";
 
 const LEAST = { node: "20.20", git: "2.31" };
 
@@ -60,7 +60,7 @@ async function examine(invocation: Invocation, workflow: Workflow): Promise<Find
   const [{ dir }, { name }, code] = [invocation, workflow, await workflow.load()];
   const opened = await openProject(dir).catch(messageOf);
   const project = typeof opened === "string" ? { dir, root: dir, commonDir: dir, subfolder: "" } : opened;
-  const settings = valuesOf(readSettings(code.settings, project, settingInput(invocation)));
+  const settings = valuesOf(readSettings(code.settings, project, settingsGivenTo(invocation)));
   const tools = await code.diagnose(dir, settings);
   const checked = typeof opened === "string" ? opened : await code.check(project, settings).catch(messageOf);
   return { name, tools, isReady: typeof checked !== "string", notes: [checked].flat() };
@@ -96,7 +96,7 @@ function checkWorkflows(invocation: Invocation, workflows: readonly Workflow[]):
 }
 
 export async function doctorCommand(invocation: Invocation, name: string | undefined): Promise<number> {
-  const workflows = name === undefined ? WORKFLOWS.filter((each) => each !== pr) : [workflowNamed(name)];
+  const workflows = name === undefined ? STANDALONE_WORKFLOWS : [workflowNamed(name)];
   const gitVersion = async (): Promise<string> =>
     /\d+(\.\d+)+/.exec(await new Git(invocation.dir).run(["--version"]))?.[0] ?? "0";
   const checks = [

@@ -1,9 +1,14 @@
 /** The commands that move a run. */
 
+import { reportToStarter, resumeDetached } from "../app/detached.ts";
+import { EXIT, exitCodeOf } from "../app/exit-codes.ts";
 import {
+  type AnswerCommand,
+  type Ask,
   type DriveOptions,
   enclosingRun,
   loadDriver,
+  type PreparedRun,
   type Run,
   runOf,
   statusOf,
@@ -11,11 +16,10 @@ import {
   type Workflow,
 } from "../engine/index.ts";
 import { InputError } from "../system/errors.ts";
-import { reportToStarter, resumeDetached } from "./detached.ts";
-import { EXIT, exitCodeOf } from "./exit-codes.ts";
-import type { Invocation } from "./invocation.ts";
+import { Invocation } from "./invocation.ts";
 import { Progress } from "./progress.ts";
-import { settingInput } from "./setting-input.ts";
+import { printable } from "./screen.ts";
+import { settingsGivenTo } from "./setting-input.ts";
 import { commandsFor, subjectOf } from "./stop-screen.ts";
 
 const PAUSING = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -33,13 +37,9 @@ export async function untilPaused<T>(task: (signal: AbortSignal) => Promise<T>):
 }
 
 /** Drives with live progress, then shows where the run stopped. */
-export async function drive(
-  invocation: Invocation,
-  run: Run,
-  go: (options: DriveOptions) => Promise<void>,
-): Promise<number> {
+async function drive(invocation: Invocation, run: Run, go: (options: DriveOptions) => Promise<void>): Promise<number> {
   const { screen, options } = invocation;
-  const progress = new Progress(screen);
+  const progress = new Progress(screen, run.workflow);
   let shownGate: string | undefined;
   const attend: DriveOptions["attend"] = async (next, signal) => {
     shownGate = "gate" in next ? next.gate : undefined;
@@ -69,16 +69,51 @@ export async function drive(
   return exitCodeOf(next);
 }
 
-export async function startCommand(invocation: Invocation, workflow: Workflow): Promise<number> {
-  const { start } = await loadDriver();
-  const run = enclosingRun([workflow], invocation.dir) ?? runOf(workflow, invocation.dir);
-  return drive(invocation, run, (options) => start(run, settingInput(invocation), options));
+const askAtTerminal: Ask = async ({ text, default: offered, choices }) => {
+  const { pick, write } = await import("./prompts.ts");
+  const { signal } = new AbortController();
+  const answer = await (choices ? pick(text, choices, signal, offered) : write(text, signal, offered));
+  if (answer === undefined) throw new InputError("No run was started.");
+  return answer;
+};
+
+async function prepare(invocation: Invocation, workflow: Workflow, argument: string | undefined): Promise<PreparedRun> {
+  const { dir, options, isAttended } = invocation;
+  const input = settingsGivenTo(invocation);
+  if (!workflow.command.prepare) return { run: enclosingRun([workflow], dir) ?? runOf(workflow, dir), input };
+  const flags = new Map(invocation.flags.map(({ flag, value }) => [flag.name, value]));
+  const ask = isAttended && !options.yes ? askAtTerminal : undefined;
+  return workflow.command.prepare({ workflow, dir, argument, flags, input, ask });
+}
+
+export async function startCommand(
+  invocation: Invocation,
+  workflow: Workflow,
+  argument: string | undefined,
+): Promise<number> {
+  const { start, resume } = await loadDriver();
+  const { options, flags, screen } = invocation;
+  const { run, input, notes = [], isFinished, isInNewCheckout } = await prepare(invocation, workflow, argument);
+  for (const note of notes) screen.print(printable(note));
+  const there = isInNewCheckout ? new Invocation({ ...options, C: [run.projectDir] }, flags) : invocation;
+  return drive(there, run, (driving) => (isFinished ? resume : start)(run, input, driving));
+}
+
+/** One of a workflow's own commands for answering a question. */
+export async function answerCommand(
+  invocation: Invocation,
+  workflow: Workflow,
+  command: AnswerCommand,
+  argument: string,
+): Promise<number> {
+  const run = await command.record({ workflow, dir: invocation.dir, runName: invocation.options.run, argument });
+  return goOn(invocation, run, command.noun);
 }
 
 export async function resumeCommand(invocation: Invocation): Promise<number> {
   const { resume } = await loadDriver();
   const { run } = invocation;
-  return drive(invocation, run, (options) => resume(run, settingInput(invocation), options));
+  return drive(invocation, run, (options) => resume(run, settingsGivenTo(invocation), options));
 }
 
 export async function decideCommand(
@@ -95,12 +130,12 @@ export async function decideCommand(
       `Without a terminal, ${verdict} needs --gate ID, so that a repeated command cannot pass the next gate unseen. ${open}`,
     );
   }
-  await decide(run, { verdict, text, gate: options.gate, settings: settingInput(invocation) });
+  await decide(run, { verdict, text, gate: options.gate, settings: settingsGivenTo(invocation) });
   return goOn(invocation, run, verdict);
 }
 
 /** Acts on a decision that was just recorded, unless the user or another driver would rather we did not. */
-export async function goOn(invocation: Invocation, run: Run, what: string): Promise<number> {
+async function goOn(invocation: Invocation, run: Run, what: string): Promise<number> {
   const { actOnDecision, DriverAttached } = await loadDriver();
   const recorded = (then: string): number => {
     invocation.answer(statusOf(run), () => `Recorded: ${what}. ${then}`);

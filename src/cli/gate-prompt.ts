@@ -1,14 +1,13 @@
 /** Puts a gate to the person at the terminal. */
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { meaningOf, settingInput } from "../app/settings.ts";
 import { loadDriver, type Next, type Run, statusOf, type Verdict } from "../engine/index.ts";
 import { InputError } from "../system/errors.ts";
 import { capitalized } from "../system/wording.ts";
-import { meaningOf } from "./all-settings.ts";
 import type { Invocation } from "./invocation.ts";
 import { pick, write } from "./prompts.ts";
 import { printable } from "./screen.ts";
-import { assigning } from "./setting-input.ts";
 import { subjectOf } from "./stop-screen.ts";
 
 interface Choice {
@@ -101,7 +100,7 @@ export async function attendGate(run: Run, next: Next, invocation: Invocation, s
         verdict: choice.verdict,
         text: choice.text,
         gate: next.gate,
-        settings: assigning(choice.assignments ?? []),
+        settings: settingInput({ assignments: choice.assignments }),
       });
       return;
     } catch (error) {

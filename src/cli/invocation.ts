@@ -1,13 +1,14 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
+import type { GivenFlag } from "../app/flags.ts";
+import { WORKFLOWS } from "../app/workflows.ts";
 import { findRuns, type Run, selectRun } from "../engine/index.ts";
 import { InputError } from "../system/errors.ts";
 import { isFolder } from "../system/folder-entries.ts";
 import { typed } from "../system/wording.ts";
 import { Screen } from "./screen.ts";
-import { WORKFLOWS } from "./workflows.ts";
 
-/** Every option of every command, as commander names them. */
+/** The options that the commands themselves read, as commander names them. A workflow's own are in `flags`. */
 export interface Options {
   C?: string[];
   json?: boolean;
@@ -16,26 +17,8 @@ export interface Options {
   detach?: boolean;
   run?: string;
   config?: string;
-  agent?: string;
-  model?: string;
-  thinking?: string;
   budget?: string;
-  java?: string;
-  springBoot?: string;
-  recipe?: string;
-  recipeArtifact?: string;
   set?: string[];
-  verify?: string;
-  planner?: string;
-  approvePlan?: boolean;
-  taskFile?: string;
-  slug?: string;
-  base?: string;
-  branch?: string;
-  minors?: string;
-  pr?: string;
-  tracker?: string;
-  worktree?: boolean;
   gate?: string;
   reason?: string;
   resume?: boolean;
@@ -55,14 +38,16 @@ export interface Options {
 /** One command as it was typed. */
 export class Invocation {
   readonly options: Options;
+  readonly flags: readonly GivenFlag[];
   readonly dir: string;
   /** What is for people. With `--json` it goes to stderr. */
   readonly screen: Screen;
 
-  constructor(options: Options) {
+  constructor(options: Options, flags: readonly GivenFlag[]) {
     const dir = resolve(...(options.C ?? []));
     if (!isFolder(dir)) throw new InputError(`-C names ${dir}, and there is no such folder.`);
     this.options = options;
+    this.flags = flags;
     this.dir = realpathSync(dir);
     this.screen = new Screen(options.json ? process.stderr : process.stdout);
   }

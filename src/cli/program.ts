@@ -1,18 +1,26 @@
 /** The command line's commands and flags. Each is a promise to the programs that use it. */
 
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import type { Verdict } from "../engine/index.ts";
-import { modernize } from "../workflows/modernize/index.ts";
-import { EXIT } from "./exit-codes.ts";
+import { EXIT } from "../app/exit-codes.ts";
+import { type GivenFlag, SETTING_FLAGS, SHARED_FLAGS } from "../app/flags.ts";
+import { FLEET_WORKFLOWS, WORKFLOWS } from "../app/workflows.ts";
+import type { Flag, Run, Verdict, Workflow } from "../engine/index.ts";
 import { Invocation, type Options } from "./invocation.ts";
 import { graphCommand, nextCommand, statusCommand } from "./read-commands.ts";
 import { reportError } from "./report-error.ts";
 
+/** The other front ends. Commands start them, but this folder may not import them. */
+export interface FrontEnds {
+  serveMcp(dir: string): Promise<void>;
+  serveDashboard(dir: string, port: number | undefined): Promise<{ url: string; close(): void }>;
+  htmlReport(run: Run): Promise<string>;
+}
+
 type Action = (invocation: Invocation, argument: string | undefined) => unknown;
+type Add = (name: string, description: string, action: Action, parent?: Command) => Command;
 
 const driving = (): Promise<typeof import("./drive-commands.ts")> => import("./drive-commands.ts");
-const looping = (): Promise<typeof import("./vdd-commands.ts")> => import("./vdd-commands.ts");
 
 const DECISIONS: [verdict: Verdict, description: string][] = [
   ["approve", "approve the report at the open gate"],
@@ -32,39 +40,61 @@ function withRun(command: Command): Command {
   return command.option("--run <id>", "the run, by its id or its workflow");
 }
 
-function withTargets(command: Command): Command {
-  const joined = (value: string, earlier?: string): string => (earlier ? `${earlier},${value}` : value);
-  return command
-    .option("--java <release>", "the target Java, such as 25")
-    .option("--spring-boot <line>", "the target Spring Boot: a line such as 4.0, or a version")
-    .option("--recipe <id>", "run this OpenRewrite recipe before the migration; repeatable", joined)
-    .option("--recipe-artifact <group:artifact:version>", "a jar that holds such a recipe; repeatable", joined);
+/** Commander's option for a flag that a workflow declares. */
+class DeclaredOption extends Option {
+  readonly flag: Flag;
+
+  constructor(flag: Flag) {
+    super(
+      flag.value ? `${flag.name} <${flag.value}>` : flag.name,
+      flag.repeatable ? `${flag.help}; repeatable` : flag.help,
+    );
+    this.flag = flag;
+    if (flag.repeatable) this.argParser((value: string, earlier?: string) => (earlier ? `${earlier},${value}` : value));
+  }
 }
 
-function withLoopSettings(command: Command): Command {
-  return command
-    .option("--verify <command>", 'the command that has to pass before code is reviewed, or "none"')
-    .option("--planner <who>", "hosted, or external for a conversation of your own")
-    .option("--approve-plan", "ask before the signed-off plan is built");
+function withFlags(command: Command, flags: readonly Flag[] = []): Command {
+  for (const flag of flags) command.addOption(new DeclaredOption(flag));
+  return command;
 }
 
-function withSharedSettings(command: Command): Command {
-  return command
-    .option("--agent <program>", "the coding agent: claude, codex, acp:COMMAND or none")
-    .option("--model <name>", "every role's model, as its program names it")
-    .option("--thinking <level>", "every role's thinking level")
-    .option("--budget <dollars>", "what the run may spend before it asks")
+function givenFlags(command: Command): GivenFlag[] {
+  return command.options.flatMap((option) => {
+    const value: unknown = command.getOptionValue(option.attributeName());
+    if (!(option instanceof DeclaredOption) || value === undefined) return [];
+    return { flag: option.flag, value: typeof value === "string" ? value : "yes" };
+  });
+}
+
+function withSettings(command: Command, flags: readonly Flag[]): Command {
+  return withFlags(command, flags)
     .option("--set <name=value>", "any setting, by its name; repeatable", appended)
     .option("--config <file>", "read settings from this file, in place of gatewright.json");
 }
 
-function withSettings(command: Command): Command {
-  return withSharedSettings(withLoopSettings(withTargets(command)));
+function addWorkflow(workflow: Workflow, add: Add): void {
+  const { help, argument, startFlags = [], settingFlags = [], answerCommands = [] } = workflow.command;
+  const start = add(argument ? `${workflow.name} [${argument.name}]` : workflow.name, help, async (invocation, text) =>
+    (await driving()).startCommand(invocation, workflow, text),
+  );
+  withSettings(start, [...startFlags, ...settingFlags, ...SHARED_FLAGS]);
+  for (const answer of answerCommands) {
+    const action: Action = async (invocation, text = "") =>
+      (await driving()).answerCommand(invocation, workflow, answer, text);
+    withRun(add(`${answer.name} <${answer.argument.name}>`, answer.help, action, start)).option(
+      "--no-resume",
+      `record ${answer.noun}, and do not go on with the run`,
+    );
+  }
 }
 
-type Add = (name: string, description: string, action: Action, parent: Command) => Command;
-
-function addFleet(fleet: Command, add: Add): void {
+function addFleet(program: Command, add: Add): void {
+  const {
+    name,
+    command: { settingFlags = [] },
+  } = FLEET_WORKFLOWS.main;
+  const fleet = program.command("fleet").description(`run ${name} on many repositories, here or on Temporal`);
   const running = (): Promise<typeof import("./fleet/fleet-run.ts")> => import("./fleet/fleet-run.ts");
   const deciding = (): Promise<typeof import("./fleet/fleet-decide.ts")> => import("./fleet/fleet-decide.ts");
   const withStore = (command: Command): Command =>
@@ -79,11 +109,11 @@ function addFleet(fleet: Command, add: Add): void {
       .option("--confirm <token>", "confirm the list that this command printed");
   const run = add(
     "run [list]",
-    "modernize each repository of a list, or go on with the fleet",
+    `run ${name} on each repository of a list, or go on with the fleet`,
     async (invocation, list) => (await running()).fleetRunCommand(invocation, list),
     fleet,
   );
-  withPlace(withSharedSettings(withTargets(run))).option(
+  withPlace(withSettings(run, [...settingFlags, ...SHARED_FLAGS])).option(
     "--token-budget <tokens>",
     "the fleet's budget in tokens, as --budget is in dollars",
   );
@@ -114,7 +144,7 @@ function addFleet(fleet: Command, add: Add): void {
       .option("--no-resume", "record the decisions, and do not go on");
     if (verdict === "reject") command.requiredOption("--reason <text>", "why");
     if (verdict !== "abort")
-      withTargets(command)
+      withFlags(command, settingFlags)
         .option("--set <name=value>", "amend a setting; repeatable", appended)
         .option("--config <file>", "amend the settings in this file");
   }
@@ -129,9 +159,9 @@ function addFleet(fleet: Command, add: Add): void {
 }
 
 /** Commands that drive a run without first recording a decision. */
-const STARTING = ["modernize", "vdd", "pr", "resume"];
+const STARTING = [...WORKFLOWS.map(({ name }) => name), "resume"];
 
-function createProgram(args: readonly string[], finish: (code: number) => void): Command {
+function createProgram(args: readonly string[], frontEnds: FrontEnds, finish: (code: number) => void): Command {
   const program = new Command("gatewright")
     .description("Orchestrates coding agents: code sequences the work and checks every claim, and you decide at gates.")
     .version(manifest.version)
@@ -147,15 +177,15 @@ function createProgram(args: readonly string[], finish: (code: number) => void):
     .showHelpAfterError("See: gatewright --help")
     .addHelpText("after", CLOSING_HELP)
     .exitOverride();
-  const add = (name: string, description: string, action: Action, parent = program): Command => {
+  const add: Add = (name, description, action, parent = program) => {
     const command = parent.command(name).description(description);
     return command.action(async () => {
-      const invocation = new Invocation(command.optsWithGlobals<Options>());
+      const invocation = new Invocation(command.optsWithGlobals<Options>(), givenFlags(command));
       if (
         invocation.options.detach &&
         parent === program &&
         STARTING.includes(command.name()) &&
-        !(await import("./detached.ts")).isDetached
+        !(await import("../app/detached.ts")).isDetached
       )
         return (await import("./detach-command.ts")).detachCommand(invocation, args);
       const code = await action(invocation, command.args[0]);
@@ -163,42 +193,11 @@ function createProgram(args: readonly string[], finish: (code: number) => void):
     });
   };
 
-  const upgrade = add("modernize", "upgrade this Maven project, or continue its unfinished run", async (invocation) =>
-    (await driving()).startCommand(invocation, modernize),
+  for (const workflow of WORKFLOWS) addWorkflow(workflow, add);
+  const resume = add("resume", "continue the unfinished run", async (invocation) =>
+    (await driving()).resumeCommand(invocation),
   );
-  withSharedSettings(withTargets(upgrade));
-  const loop = add(
-    "vdd [task]",
-    "take a task to a reviewed pull request, or continue the loop",
-    async (invocation, task) => (await looping()).vddCommand(invocation, task),
-  )
-    .option("--task-file <file>", "read the task from this file")
-    .option("--slug <slug>", "the loop's name, in kebab-case; by default from the task")
-    .option("--base <branch>", "the branch to start from and merge into; by default the current one")
-    .option("--branch <branch>", "the feature branch; by default the slug")
-    .option("--minors <fix|leave>", "whether an open minor finding withholds sign-off; by default leave")
-    .option("--pr <yes|ask|manual>", "manual prints the pull request, and pushes nothing; by default ask")
-    .option("--tracker <continue|move>", "what to do with a tracker folder that an earlier loop left")
-    .option("--worktree", "work in a worktree of the loop's own, and leave this checkout alone");
-  withSharedSettings(withLoopSettings(loop));
-  withRun(
-    add(
-      "ring <line>",
-      "deliver an external Planner's Doorbell",
-      async (invocation, line) => (await looping()).ringCommand(invocation, line ?? ""),
-      loop,
-    ),
-  ).option("--no-resume", "record the Doorbell, and do not go on with the run");
-  withSharedSettings(
-    add("pr", "push a finished modernize run's branch, and open its pull request", async (invocation) =>
-      (await import("./pr-command.ts")).prCommand(invocation),
-    ).option("--base <branch>", "the branch to merge into; by default the current one"),
-  );
-  withSettings(
-    withRun(
-      add("resume", "continue the unfinished run", async (invocation) => (await driving()).resumeCommand(invocation)),
-    ),
-  );
+  withSettings(withRun(resume), SETTING_FLAGS);
   withRun(add("status", "show where the run stands", statusCommand));
   withRun(add("next", "name the one action that is due", nextCommand));
   withRun(
@@ -219,12 +218,10 @@ function createProgram(args: readonly string[], finish: (code: number) => void):
       )
       .option("--no-resume", "record the decision, and do not go on with the run");
     if (verdict === "reject") command.requiredOption("--reason <text>", "why");
-    if (verdict !== "abort") withSettings(command);
+    if (verdict !== "abort") withSettings(command, SETTING_FLAGS);
   }
-  addFleet(program.command("fleet").description("modernize many repositories, here or on Temporal"), add);
-  add("mcp", "serve the runs to a coding assistant, over stdio", async ({ dir }) =>
-    (await import("../mcp/server.ts")).serve(dir),
-  );
+  addFleet(program, add);
+  add("mcp", "serve the runs to a coding assistant, over stdio", ({ dir }) => frontEnds.serveMcp(dir));
   add("doctor [workflow]", "check this machine, and say how to mend it", async (invocation, name) =>
     (await import("./doctor.ts")).doctorCommand(invocation, name),
   ).option("--config <file>", "read settings from this file, in place of gatewright.json");
@@ -234,19 +231,19 @@ function createProgram(args: readonly string[], finish: (code: number) => void):
     ),
   );
   add("ui", "watch runs and decide gates in a browser", async (invocation) =>
-    (await import("./web-commands.ts")).uiCommand(invocation),
+    (await import("./web-commands.ts")).uiCommand(invocation, frontEnds),
   ).option("--port <number>", "the port on 127.0.0.1; by default 4817 or the next free one, and 0 takes any");
   withRun(
     add("report [file]", "write a run that has ended as one HTML file", async (invocation, file) =>
-      (await import("./web-commands.ts")).reportCommand(invocation, file),
+      (await import("./web-commands.ts")).reportCommand(invocation, frontEnds, file),
     ),
   );
   return program;
 }
 
-export async function runProgram(args: readonly string[]): Promise<number> {
+export async function runProgram(args: readonly string[], frontEnds: FrontEnds): Promise<number> {
   let code: number = EXIT.done;
-  const program = createProgram(args, (result) => {
+  const program = createProgram(args, frontEnds, (result) => {
     code = result;
   });
   try {

@@ -1,4 +1,4 @@
-import type { RunEvent } from "../engine/index.ts";
+import type { RunEvent, Workflow } from "../engine/index.ts";
 import { capitalized, duration } from "../system/wording.ts";
 import { eventLine } from "./event-lines.ts";
 import { clip, printable, type Screen } from "./screen.ts";
@@ -11,19 +11,21 @@ const QUIET_MS = 60_000;
 /** Shows a driven run: a line per step, and in a terminal the running step with its elapsed time. */
 export class Progress {
   readonly #screen: Screen;
+  readonly #workflow: Workflow;
   #heading: string | undefined;
   /** States of one phase that follow each other share a heading. */
   #phase: string | undefined;
   #running: { title: string; start: number; activity: string; timer: NodeJS.Timeout } | undefined;
 
-  constructor(screen: Screen) {
+  constructor(screen: Screen, workflow: Workflow) {
+    this.#workflow = workflow;
     this.#screen = screen;
   }
 
   readonly onEvent = (event: RunEvent): void => {
     const { paint, isLive } = this.#screen;
     if (event.type === "work-started") {
-      const name = event.phase === "pr" ? "Pull request" : capitalized(event.phase);
+      const name = this.#workflow.phaseTitles?.[event.phase] ?? capitalized(event.phase);
       const isUnderWay = event.phase === this.#phase && event.attempt === 1;
       this.#phase = event.phase;
       if (!isUnderWay)

@@ -1,9 +1,9 @@
+import { DEFAULT_WORKFLOW, workflowNamed } from "../app/workflows.ts";
 import { describeSpending, drawTable, type Status, statusOf } from "../engine/index.ts";
 import { duration } from "../system/wording.ts";
 import type { Invocation } from "./invocation.ts";
 import { printable } from "./screen.ts";
 import { commandsFor, subjectOf } from "./stop-screen.ts";
-import { workflowNamed } from "./workflows.ts";
 
 function standing(invocation: Invocation, status: Status): string {
   const { screen } = invocation;
@@ -37,7 +37,7 @@ export function nextCommand(invocation: Invocation): void {
 }
 
 export function graphCommand(invocation: Invocation, name: string | undefined): void {
-  const workflow = invocation.options.run ? invocation.run.workflow : workflowNamed(name ?? "modernize");
+  const workflow = invocation.options.run ? invocation.run.workflow : workflowNamed(name ?? DEFAULT_WORKFLOW.name);
   const mermaid = drawTable(workflow.table);
   invocation.answer({ workflow: workflow.name, mermaid }, () => mermaid);
 }

@@ -1,9 +1,9 @@
 /** An error that ends the command, told to the person, to a reader of `--json`, and to whoever started us detached. */
 
 import { CommanderError } from "commander";
+import { EXIT } from "../app/exit-codes.ts";
 import { isDiskFull } from "../system/disk.ts";
 import { errorCode, InputError, messageOf } from "../system/errors.ts";
-import { EXIT } from "./exit-codes.ts";
 import type { Options } from "./invocation.ts";
 import { printable } from "./screen.ts";
 
@@ -28,7 +28,7 @@ export async function reportError(error: unknown, { debug, json }: Options): Pro
   // Commander has printed its own.
   if (!(error instanceof CommanderError))
     process.stderr.write(`gatewright: ${debug && error instanceof Error ? error.stack : told}\n`);
-  (await import("./detached.ts")).reportToStarter({ error: message, code });
+  (await import("../app/detached.ts")).reportToStarter({ error: message, code });
   if (json) process.stdout.write(`${JSON.stringify({ error: message })}\n`);
   return code;
 }

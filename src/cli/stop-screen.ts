@@ -1,6 +1,8 @@
 /** What a person sees where a run stands still: what there is to decide, and what to type. */
+
 import { existsSync, readFileSync } from "node:fs";
-import type { Next, Status } from "../engine/index.ts";
+import { workflowNamed } from "../app/workflows.ts";
+import { answerCommandFor, type FollowUp, type Next, type Status, type Workflow } from "../engine/index.ts";
 import { typed } from "../system/wording.ts";
 import type { Invocation } from "./invocation.ts";
 import { summarize } from "./report-summary.ts";
@@ -52,57 +54,46 @@ export function subjectOf(next: Next, look: Look): string {
   }
 }
 
-type Suggestion = [words: string, meaning: string];
-
-const CLEAN: Suggestion = ["clean", "remove the run's worktrees"];
-const AFTERWARDS: Record<string, Suggestion[]> = {
-  modernize: [["pr", "push the branch and open a pull request"], CLEAN],
-  vdd: [
-    ["vdd TASK", "start another loop"],
-    ["clean", "remove this loop's worktree, if it has one"],
-  ],
-};
-
-function choicesOf(next: Next, workflow: string): Suggestion[] {
+function suggestionsFor(next: Next, workflow: Workflow): readonly FollowUp[] {
   switch (next.action) {
     case "AWAIT_APPROVAL":
       return [
-        [`approve --gate ${next.gate}`, "go on"],
-        [`reject --gate ${next.gate} --reason TEXT`, "have it done again"],
-        ...(next.choices ?? []).map(
-          (choice): Suggestion => [`answer --gate ${next.gate} ${typed(choice)}`, "do neither"],
-        ),
+        { command: `approve --gate ${next.gate}`, purpose: "go on" },
+        { command: `reject --gate ${next.gate} --reason TEXT`, purpose: "have it done again" },
+        ...(next.choices ?? []).map((choice) => ({
+          command: `answer --gate ${next.gate} ${typed(choice)}`,
+          purpose: "do neither",
+        })),
       ];
-    case "AWAIT_ANSWER":
-      if (next.details?.ring) return [[`vdd ring ${typed(next.details.ring)}`, "once the plan is written"]];
-      return [
-        [
-          `answer --gate ${next.gate} ${next.default === undefined ? "TEXT" : typed(next.default)}`,
-          next.default === undefined ? "your answer" : "or another answer",
-        ],
-      ];
+    case "AWAIT_ANSWER": {
+      const own = answerCommandFor(workflow, next.details);
+      if (own)
+        return [{ command: `${workflow.name} ${own.command.name} ${typed(own.argument)}`, purpose: own.command.hint }];
+      return next.default === undefined
+        ? [{ command: `answer --gate ${next.gate} TEXT`, purpose: "your answer" }]
+        : [{ command: `answer --gate ${next.gate} ${typed(next.default)}`, purpose: "or another answer" }];
+    }
     case "AWAIT_MITIGATION":
       return [
-        [`retry --gate ${next.gate}`, "once the cause is mended"],
-        [`abort --gate ${next.gate}`, "end the run"],
+        { command: `retry --gate ${next.gate}`, purpose: "once the cause is fixed" },
+        { command: `abort --gate ${next.gate}`, purpose: "end the run" },
       ];
     case "DONE":
-      return next.outcome === "aborted"
-        ? [[workflow, workflow === "vdd" ? "take the loop up from its files" : "start anew"]]
-        : (AFTERWARDS[workflow] ?? [CLEAN]);
+      return workflow.command.followUps[next.outcome];
     case "RUN_AGENT":
-      return [["resume", "go on from here"]];
+      return [{ command: "resume", purpose: "go on from here" }];
   }
 }
 
 export function commandsFor({ next, workflow, run_id }: Status, invocation: Invocation): string {
-  const look = invocation.screen;
-  // A gate's id names its run already.
-  const command = (words: string): string =>
-    next.action === "RUN_AGENT" ? invocation.commandOn(run_id, words) : invocation.command(words);
-  const rows = choicesOf(next, workflow).map(([words, meaning]) => ({ typed: command(words), meaning }));
-  const width = Math.max(...rows.map((row) => row.typed.length));
-  return rows
-    .map((row) => `  ${look.paint("cyan", row.typed.padEnd(width))}  ${look.paint("dim", `# ${row.meaning}`)}`)
+  const { paint } = invocation.screen;
+  const lines = suggestionsFor(next, workflowNamed(workflow)).map(({ command, purpose }) => ({
+    // A gate's id already names its run.
+    text: next.action === "RUN_AGENT" ? invocation.commandOn(run_id, command) : invocation.command(command),
+    purpose,
+  }));
+  const width = Math.max(...lines.map(({ text }) => text.length));
+  return lines
+    .map(({ text, purpose }) => `  ${paint("cyan", text.padEnd(width))}  ${paint("dim", `# ${purpose}`)}`)
     .join("\n");
 }

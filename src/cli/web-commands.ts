@@ -1,14 +1,10 @@
 import { dirname, resolve } from "node:path";
 import { statusOf } from "../engine/index.ts";
-import { findFleet } from "../fleet/fleet.ts";
 import { writeAtomic } from "../system/atomic-file.ts";
 import { InputError } from "../system/errors.ts";
 import { isFolder } from "../system/folder-entries.ts";
-import { modernize } from "../workflows/modernize/index.ts";
-import { resumeDetached } from "./detached.ts";
 import type { Invocation } from "./invocation.ts";
-import { assigning } from "./setting-input.ts";
-import { WORKFLOWS } from "./workflows.ts";
+import type { FrontEnds } from "./program.ts";
 
 function portOf(text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
@@ -17,17 +13,9 @@ function portOf(text: string | undefined): number | undefined {
   return Number(text);
 }
 
-export async function uiCommand(invocation: Invocation): Promise<void> {
+export async function uiCommand(invocation: Invocation, { serveDashboard }: FrontEnds): Promise<void> {
   const { dir, options, screen } = invocation;
-  const { serveDashboard } = await import("../web/server.ts");
-  const { url, close } = await serveDashboard({
-    workflows: WORKFLOWS,
-    dir,
-    fleet: () => findFleet(dir, modernize),
-    port: portOf(options.port),
-    assigning,
-    goOn: resumeDetached,
-  });
+  const { url, close } = await serveDashboard(dir, portOf(options.port));
   const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
   const advice = "Whoever has this link can decide gates. Ctrl-C stops the dashboard, and no run.";
   invocation.answer({ url }, () => `\n  ${screen.paint("cyan", url)}\n\n  ${screen.paint("dim", advice)}`);
@@ -35,14 +23,17 @@ export async function uiCommand(invocation: Invocation): Promise<void> {
   close();
 }
 
-export async function reportCommand(invocation: Invocation, file: string | undefined): Promise<void> {
+export async function reportCommand(
+  invocation: Invocation,
+  { htmlReport }: FrontEnds,
+  file: string | undefined,
+): Promise<void> {
   const { run, dir } = invocation;
   // By default in the run's folder, which git ignores, so that the checkout stays clean.
   const path = file === undefined ? resolve(run.folder, `report-${statusOf(run).run_id}.html`) : resolve(dir, file);
   if (isFolder(path)) throw new InputError(`${path} is a folder. Name the file to write, such as report.html.`);
   if (!/\.html?$/i.test(path)) throw new InputError(`The report is HTML, so its name has to end in .html: ${path}`);
   if (!isFolder(dirname(path))) throw new InputError(`There is no folder ${dirname(path)} to write the report in.`);
-  const { htmlReport } = await import("../web/html-report.tsx");
   writeAtomic(path, await htmlReport(run));
   invocation.answer({ path }, () => path);
 }

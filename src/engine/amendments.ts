@@ -3,7 +3,7 @@ import { typed } from "../system/wording.ts";
 import { openProject, type Run } from "./runs.ts";
 import { changedSettings, readFlags, readSettings, type SettingInput, valuesOf } from "./settings.ts";
 import type { RunState, Settings } from "./state.ts";
-import { rowOf } from "./table.ts";
+import { specOf } from "./table.ts";
 
 export interface Amendments {
   changes: Settings;
@@ -22,11 +22,11 @@ export async function amendmentsFor(
   const [code, project] = await Promise.all([run.workflow.load(), openProject(run.projectDir)]);
   const flags = readFlags(code.settings, project, input);
   const all = reread ? readSettings(code.settings, project, input, state.settings) : {};
-  const row = rowOf(
+  const spec = specOf(
     run.workflow.table,
     state.gate?.kind === "mitigation" ? state.gate.failed_state : state.current_state,
   );
-  const fixed = "fixed" in row ? (row.fixed ?? []) : [];
+  const fixed = "fixed" in spec ? (spec.fixed ?? []) : [];
   const changes = changedSettings(state.settings, { ...all, ...flags });
   const differs = (key: string): boolean => key in changes && changes[key]?.value !== state.settings[key]?.value;
   const describe = (key: string): string => {
@@ -43,5 +43,5 @@ export async function amendmentsFor(
   }
   for (const key of fixed) delete changes[key];
   if (reread || Object.keys(changes).length > 0) await code.check(project, valuesOf({ ...state.settings, ...changes }));
-  return { changes, outdating: (row.kind === "approval" ? (row.shows ?? []) : []).filter(differs).map(describe) };
+  return { changes, outdating: (spec.kind === "approval" ? (spec.shows ?? []) : []).filter(differs).map(describe) };
 }

@@ -1,4 +1,4 @@
-import { type Edge, pathFrom, type Table, writtenEdges } from "./table.ts";
+import { type Edge, pathFrom, type StateSpec, type Table, writtenEdges } from "./table.ts";
 
 function reachable(starts: readonly string[], edges: readonly Edge[]): Set<string> {
   const found = new Set(starts);
@@ -36,18 +36,21 @@ export function checkTable(table: Table): string[] {
       ({ from, label, to }) =>
         `${from} leads to the gate ${pathFrom(table, to).at(-1)} on "${label}", with no work between them. Put a "work" state there`,
     );
-  const stateFaults = Object.entries(table.states).flatMap(([state, row]) => [
+  const stateFaults = Object.entries(table.states).flatMap(([state, spec]) => [
     ...(fromStart.has(state) ? [] : [`${state} cannot be reached from ${table.initial}. Lead to it, or remove it`]),
     ...(finishing.has(state) ? [] : [`${state} has no way to finish. Lead from it to a "done" state`]),
-    ...(row.kind === "work" && restsAt(row.on.failed) !== "mitigation"
-      ? [`${state} fails to ${row.on.failed}, which leads to no "mitigation" state`]
+    ...(spec.kind === "work" && restsAt(spec.on.failed) !== "mitigation"
+      ? [`${state} fails to ${spec.on.failed}, which leads to no "mitigation" state`]
       : []),
   ]);
   return [...stateFaults, ...gatesWithoutWork];
 }
 
-/** Types a table from its states, and refuses one with a fault. */
-export function defineTable<State extends string>(table: Table<State>): Table<State> {
+/** Keeps the exact names of states and outcomes in the table's type, and refuses a table with a fault. */
+export function defineTable<const States extends Record<string, StateSpec<keyof States & string>>>(table: {
+  initial: keyof States & string;
+  states: States;
+}): { initial: string; states: States } {
   const faults = checkTable(table);
   if (faults.length > 0) throw new Error(`The workflow's table is wrong:\n${faults.join("\n")}`);
   return table;

@@ -3,7 +3,6 @@ export type * from "./agent.ts";
 export { defineTable } from "./check-table.ts";
 export type { EventBody, RunEvent } from "./events.ts";
 export { drawTable } from "./graph.ts";
-export { NeedsPerson, Suspension } from "./interruptions.ts";
 export type { Next } from "./next.ts";
 export type { RunRecord } from "./record.ts";
 export {
@@ -21,12 +20,38 @@ export type { DriveOptions } from "./session.ts";
 export { type OptionalText, optionalText, whole } from "./setting-shapes.ts";
 export { describeSource, readSettings, type SettingInput, valuesOf } from "./settings.ts";
 export { type AgentInvocation, DECIDED, type Question, type Settings, type Usage, Verdict } from "./state.ts";
-export { type Status, statusOf } from "./status.ts";
+export { failureCauseOf, type Status, statusOf } from "./status.ts";
 export { edgesOf, type Table } from "./table.ts";
 export { describeSpending, type RoleSpending, type Spending, spendingByRole, spendingOf } from "./turns/spending.ts";
 export type { Limits, Role, Scope, TurnRequest, TurnResult } from "./turns/turn-request.ts";
 export type { Progress, Step, Work } from "./work.ts";
-export type { Diagnosis, Display, Project, SettingValues, Workflow, WorkflowCode, WorkResult } from "./workflow.ts";
+export { causeOf, genericCause, NeedsPerson, Suspension, WorkError } from "./work-errors.ts";
+export {
+  type Diagnosis,
+  type Display,
+  defineWorkflow,
+  type FleetSupport,
+  type FleetValues,
+  type Project,
+  type SettingValues,
+  type Workflow,
+  type WorkflowCode,
+  type WorkOf,
+  type WorkResult,
+} from "./workflow.ts";
+export {
+  type AnswerCommand,
+  type AnswerRequest,
+  type Ask,
+  answerCommandFor,
+  type Flag,
+  type FollowUp,
+  type PreparedRun,
+  type SettingFlag,
+  type StartQuestion,
+  type StartRequest,
+  type WorkflowCommand,
+} from "./workflow-command.ts";
 export type { Worktree } from "./worktree.ts";
 
 /** The part of the engine that writes, with the audit trail. `status` starts faster without it. */

@@ -58,7 +58,7 @@ export function enclosingRun(workflows: readonly Workflow[], dir: string): Run |
 export function findRuns(workflows: readonly Workflow[], dir: string): Run[] {
   for (const each of upward(enclosingRun(workflows, dir)?.projectDir ?? dir)) {
     const below = workflows.flatMap(
-      (workflow) => workflow.offshoots?.(each).flatMap((own) => runsIn([workflow], own)) ?? [],
+      (workflow) => workflow.nestedProjects?.(each).flatMap((own) => runsIn([workflow], own)) ?? [],
     );
     const runs = [...runsIn(workflows, each), ...below];
     if (runs.length > 0 || existsSync(join(each, ".git"))) return runs;
@@ -71,7 +71,7 @@ export function archivedRuns(workflows: readonly Workflow[], current: readonly R
   return [...new Set(current.map(({ projectDir }) => projectDir))].flatMap((projectDir) =>
     workflows.flatMap((workflow) => {
       const own = workflow.folder(projectDir);
-      const homes = [...new Set([own ?? [], workflow.former?.(projectDir) ?? []].flat())];
+      const homes = [...new Set([own ?? [], workflow.earlierRunFolders?.(projectDir) ?? []].flat())];
       return [...homes, ...homes.flatMap((home) => entriesOf(join(home, ARCHIVE)))]
         .filter((folder) => folder !== own && existsSync(join(folder, STATE_FILE)))
         .map((folder) => ({ workflow, projectDir, folder }));

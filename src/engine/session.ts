@@ -10,15 +10,15 @@ import { decide } from "./decide.ts";
 import { pendingDecision } from "./decision-files.ts";
 import { appendEvent } from "./event-log.ts";
 import type { EventBody, RunEvent } from "./events.ts";
-import { NeedsPerson, Suspension } from "./interruptions.ts";
 import { type Next, nextOf } from "./next.ts";
 import { sealRecord, supervisorRecord } from "./run-lock.ts";
 import type { Run } from "./runs.ts";
 import type { Gate, RunState } from "./state.ts";
 import { requireRunFolder, updatePhase, writeState } from "./store.ts";
-import { phasesOf, rowOf } from "./table.ts";
+import { phasesOf, specOf } from "./table.ts";
 import { afterDecision, afterWork, type Move, type WorkEnding } from "./transition.ts";
 import { Work } from "./work.ts";
+import { causeOf, NeedsPerson, Suspension, WorkError } from "./work-errors.ts";
 import type { Project, WorkResult } from "./workflow.ts";
 import type { Worktree } from "./worktree.ts";
 import { releaseWorktree, type WorktreeHost, worktreeDir } from "./worktree-folder.ts";
@@ -154,15 +154,21 @@ export class Session {
   async #work(host: WorktreeHost, supervisor: Supervisor): Promise<void> {
     const { folder, workflow } = this.#run;
     const state = this.#state;
-    const row = rowOf(workflow.table, state.current_state);
+    const spec = specOf(workflow.table, state.current_state);
     const work = (await workflow.load()).work[state.current_state];
-    if (row.kind !== "work" || !work) throw new Error(`The workflow has no work for ${state.current_state}`);
-    const { phase } = row;
+    if (spec.kind !== "work" || !work) throw new Error(`The workflow has no work for ${state.current_state}`);
+    const { phase } = spec;
     this.emit({ type: "work-started", phase, state: state.current_state, attempt: state.attempt });
     const worktrees: Worktree[] = [];
     let move: Move;
     try {
-      const run = { folder, state, phases: phasesOf(workflow.table), sealRecord: sealRecord(this.#run, this.#project) };
+      const run = {
+        folder,
+        state,
+        phases: phasesOf(workflow.table),
+        protectedFiles: workflow.protectedFiles ?? [],
+        sealRecord: sealRecord(this.#run, this.#project),
+      };
       const result = await work(new Work({ ...host, ...run, supervisor, worktrees }, phase));
       move = afterWork(workflow.table, state, endingOf(result, folder));
     } catch (error) {
@@ -189,6 +195,7 @@ export class Session {
         move = afterWork(workflow.table, state, {
           kind: "failed",
           error: message,
+          cause: causeOf(workflow, error instanceof WorkError ? error.summary : message),
           needsPerson: error instanceof NeedsPerson,
         });
       }

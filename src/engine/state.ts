@@ -53,7 +53,14 @@ const gateId = z.string().check(z.regex(/^[\w-]+$/));
 export const Gate = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("approval"), id: gateId, review: Review, choices: z.optional(z.array(z.string())) }),
   z.object({ kind: z.literal("question"), id: gateId, question: Question }),
-  z.object({ kind: z.literal("mitigation"), id: gateId, failed_state: z.string(), error: z.string() }),
+  z.object({
+    kind: z.literal("mitigation"),
+    id: gateId,
+    failed_state: z.string(),
+    error: z.string(),
+    /** The error without what is particular to this project. Runs of release 0.1.0 did not store it. */
+    cause: z.optional(z.string()),
+  }),
 ]);
 export type Gate = z.infer<typeof Gate>;
 

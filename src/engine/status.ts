@@ -7,6 +7,7 @@ import { readPhase } from "./store.ts";
 import { phasesOf } from "./table.ts";
 import { afterDecision } from "./transition.ts";
 import { invocationsOf, type RoleSpending, type Spending, spendingByRole, spendingOf } from "./turns/spending.ts";
+import { causeOf } from "./work-errors.ts";
 
 /** Where a run stands. This is the JSON that `gatewright status --json` prints. */
 export interface Status {
@@ -57,4 +58,10 @@ export function statusOf(run: Run): Status {
     ),
     spending: { ...spendingOf(invocations), roles: spendingByRole(invocations) },
   };
+}
+
+/** The cause of the failure that the run waits at, if it waits at one. */
+export function failureCauseOf(run: Run): string | undefined {
+  const { gate } = effectiveState(run);
+  return gate?.kind === "mitigation" ? (gate.cause ?? causeOf(run.workflow, gate.error)) : undefined;
 }

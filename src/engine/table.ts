@@ -1,38 +1,47 @@
-/** A workflow's states and the ways between them, as data. A run takes no step that is not written here. */
-export interface Table<State extends string = string> {
-  initial: NoInfer<State>;
-  states: Record<State, Row<NoInfer<State>>>;
+/** A workflow's states and the transitions between them, as data. A run takes no step that is not written here. */
+export interface Table {
+  initial: string;
+  states: Record<string, StateSpec>;
 }
 
-export type Row<State extends string = string> =
-  | WorkRow<State>
-  | ApprovalRow<State>
-  /** Left as soon as it is entered. */
+/** What one state does, and where each of its outcomes leads. */
+export type StateSpec<State extends string = string> =
+  | WorkSpec<State>
+  | ApprovalSpec<State>
+  /** The run leaves it as soon as it enters it. */
   | { kind: "pass"; on: { next: State } }
   /** A retry returns to the state that failed. */
   | { kind: "mitigation"; on: { aborted: State } }
   | { kind: "done" };
 
-export interface WorkRow<State extends string = string> {
+interface WorkSpec<State extends string> {
   kind: "work";
   /** The folder of the run that holds this work's steps and files. */
   phase: string;
-  /** Work that throws ends in `failed`. */
+  /** Work that throws has the outcome `failed`. */
   on: { failed: State } & Record<string, State>;
-  /** The setting that says how many entries in a row may fail before `failed` is followed. */
+  /** The name of the setting that says how often the work is tried before the run follows `failed`. */
   attempts?: string;
-  /** Settings that the work so far was built on, and that can no longer be amended. */
+  /** Settings that can no longer be changed, because the work so far depends on them. */
   fixed?: readonly string[];
 }
 
-export interface ApprovalRow<State extends string = string> {
+interface ApprovalSpec<State extends string> {
   kind: "approval";
   /** Any further outcome is a choice, which a person takes by answering with its name. */
   on: { approved: State; rejected: State } & Record<string, State>;
-  /** Settings that the report was written for. Changing one rejects it. */
+  /** Settings that the report was written for. Changing one rejects the report. */
   shows?: readonly string[];
   fixed?: readonly string[];
 }
+
+/** The names of a table's `work` states. */
+export type WorkStateOf<T extends Table> = {
+  [State in keyof T["states"]]: T["states"][State] extends { kind: "work" } ? State : never;
+}[keyof T["states"]];
+
+/** The outcomes that a state's work may return. To fail, work throws. */
+export type OutcomeOf<Spec> = Spec extends { on: infer Edges } ? Exclude<keyof Edges & string, "failed"> : never;
 
 export interface Edge {
   from: string;
@@ -43,15 +52,15 @@ export interface Edge {
 export const RETRY = "retry";
 export const ATTEMPTS_LEFT = "failed, attempts left";
 
-export function rowOf(table: Table, state: string): Row {
-  const row = table.states[state];
-  if (!row) throw new Error(`The workflow has no state ${state}`);
-  return row;
+export function specOf(table: Table, state: string): StateSpec {
+  const spec = table.states[state];
+  if (!spec) throw new Error(`The workflow has no state ${state}`);
+  return spec;
 }
 
 export function writtenEdges(table: Table): Edge[] {
-  return Object.entries(table.states).flatMap(([from, row]) =>
-    row.kind === "done" ? [] : Object.entries(row.on).map(([label, to]) => ({ from, label, to })),
+  return Object.entries(table.states).flatMap(([from, spec]) =>
+    spec.kind === "done" ? [] : Object.entries(spec.on).map(([label, to]) => ({ from, label, to })),
   );
 }
 
@@ -59,22 +68,22 @@ export function writtenEdges(table: Table): Edge[] {
 export function pathFrom(table: Table, state: string): string[] {
   const path = [state];
   for (
-    let row = table.states[state];
-    row?.kind === "pass" && !path.includes(row.on.next);
-    row = table.states[row.on.next]
+    let spec = table.states[state];
+    spec?.kind === "pass" && !path.includes(spec.on.next);
+    spec = table.states[spec.on.next]
   ) {
-    path.push(row.on.next);
+    path.push(spec.on.next);
   }
   return path;
 }
 
 /** The written edges, and those that attempts and retries imply. Aborting, which works anywhere, is left out. */
 export function edgesOf(table: Table): Edge[] {
-  const implied = Object.entries(table.states).flatMap(([state, row]): Edge[] => {
-    if (row.kind !== "work") return [];
-    const gate = pathFrom(table, row.on.failed).find((each) => table.states[each]?.kind === "mitigation");
+  const implied = Object.entries(table.states).flatMap(([state, spec]): Edge[] => {
+    if (spec.kind !== "work") return [];
+    const gate = pathFrom(table, spec.on.failed).find((each) => table.states[each]?.kind === "mitigation");
     return [
-      ...(row.attempts ? [{ from: state, label: ATTEMPTS_LEFT, to: state }] : []),
+      ...(spec.attempts ? [{ from: state, label: ATTEMPTS_LEFT, to: state }] : []),
       ...(gate ? [{ from: gate, label: RETRY, to: state }] : []),
     ];
   });
@@ -82,5 +91,5 @@ export function edgesOf(table: Table): Edge[] {
 }
 
 export function phasesOf(table: Table): string[] {
-  return [...new Set(Object.values(table.states).flatMap((row) => (row.kind === "work" ? [row.phase] : [])))];
+  return [...new Set(Object.values(table.states).flatMap((spec) => (spec.kind === "work" ? [spec.phase] : [])))];
 }

@@ -9,7 +9,7 @@ import {
   type RunState,
   type Settings,
 } from "./state.ts";
-import { ATTEMPTS_LEFT, pathFrom, RETRY, rowOf, type Table } from "./table.ts";
+import { ATTEMPTS_LEFT, pathFrom, RETRY, specOf, type Table } from "./table.ts";
 
 export interface Move {
   state: RunState;
@@ -24,7 +24,7 @@ export type WorkEnding =
       report?: string | undefined;
       draft?: string | undefined;
     }
-  | { kind: "failed"; error: string; needsPerson?: boolean }
+  | { kind: "failed"; error: string; cause?: string | undefined; needsPerson?: boolean }
   | { kind: "question"; question: Question };
 
 /** Unique across runs as well, so that a command repeated from the shell's history decides nothing. */
@@ -47,14 +47,14 @@ function enter(table: Table, state: RunState, target: string, label: string, end
     const from = path[index - 1];
     return { type: "state-entered", state: to, from: from ?? state.current_state, on: from ? "next" : label };
   });
-  const from = rowOf(table, state.current_state);
-  const row = rowOf(table, current);
-  const { kind } = row;
+  const from = specOf(table, state.current_state);
+  const spec = specOf(table, current);
+  const { kind } = spec;
   if (kind === "approval") {
     if (ending?.kind !== "outcome" || !ending.review || from.kind !== "work") {
       throw new Error(`${current} was entered with nothing to review`);
     }
-    const choices = Object.keys(row.on).filter((outcome) => outcome !== "approved" && outcome !== "rejected");
+    const choices = Object.keys(spec.on).filter((outcome) => outcome !== "approved" && outcome !== "rejected");
     next.gate = {
       kind,
       id: nextGateId(state, from.phase),
@@ -62,8 +62,9 @@ function enter(table: Table, state: RunState, target: string, label: string, end
       ...(choices.length > 0 && { choices }),
     };
   } else if (kind === "mitigation") {
-    const error = ending?.kind === "failed" ? ending.error : `${state.current_state} ended in "${label}"`;
-    next.gate = { kind, id: nextGateId(state, "failure"), failed_state: state.current_state, error };
+    const unexplained = `${state.current_state} ended in "${label}"`;
+    const { error, cause } = ending?.kind === "failed" ? ending : { error: unexplained, cause: unexplained };
+    next.gate = { kind, id: nextGateId(state, "failure"), failed_state: state.current_state, error, cause };
   } else if (kind === "done") {
     next.outcome = label === "aborted" ? "aborted" : "finished";
     next.report = ending?.kind === "outcome" ? ending.report : undefined;
@@ -94,8 +95,8 @@ export function startRun(table: Table, workflow: string, runId: string, settings
 }
 
 export function afterWork(table: Table, state: RunState, ending: WorkEnding): Move {
-  const row = rowOf(table, state.current_state);
-  if (row.kind !== "work" || state.gate) throw new Error(`No work is due in ${state.current_state}`);
+  const spec = specOf(table, state.current_state);
+  if (spec.kind !== "work" || state.gate) throw new Error(`No work is due in ${state.current_state}`);
   switch (ending.kind) {
     case "question": {
       const gate = {
@@ -106,13 +107,13 @@ export function afterWork(table: Table, state: RunState, ending: WorkEnding): Mo
       return { state: { ...state, gate }, events: [{ type: "gate-opened", gate: gate.id, kind: gate.kind }] };
     }
     case "failed": {
-      const allowed = row.attempts ? Number(state.settings[row.attempts]?.value ?? 1) : 1;
-      if (ending.needsPerson || state.attempt >= allowed) return enter(table, state, row.on.failed, "failed", ending);
+      const allowed = spec.attempts ? Number(state.settings[spec.attempts]?.value ?? 1) : 1;
+      if (ending.needsPerson || state.attempt >= allowed) return enter(table, state, spec.on.failed, "failed", ending);
       const again = enter(table, state, state.current_state, ATTEMPTS_LEFT);
       return { ...again, state: { ...again.state, attempt: state.attempt + 1 } };
     }
     case "outcome": {
-      const target = row.on[ending.outcome];
+      const target = spec.on[ending.outcome];
       if (!target) throw new Error(`${state.current_state} has no outcome "${ending.outcome}" in its table`);
       return enter(table, { ...state, rejection: undefined }, target, ending.outcome, ending);
     }
@@ -135,16 +136,16 @@ export function amend(state: RunState, changes: Settings, by: string, at: string
 
 function follow(table: Table, state: RunState, { verdict, text = "", gate: answered }: Decision): Move {
   const { gate } = state;
-  const row = rowOf(table, state.current_state);
+  const spec = specOf(table, state.current_state);
   if (verdict === "abort") {
     const done = Object.keys(table.states).find((name) => table.states[name]?.kind === "done");
-    if (done) return enter(table, state, row.kind === "mitigation" ? row.on.aborted : done, "aborted");
+    if (done) return enter(table, state, spec.kind === "mitigation" ? spec.on.aborted : done, "aborted");
   } else if (gate && gate.id === answered) {
-    if (row.kind === "approval" && verdict === "approve") return enter(table, state, row.on.approved, "approved");
-    if (row.kind === "approval" && verdict === "reject") {
-      return enter(table, { ...state, rejection: text }, row.on.rejected, "rejected");
+    if (spec.kind === "approval" && verdict === "approve") return enter(table, state, spec.on.approved, "approved");
+    if (spec.kind === "approval" && verdict === "reject") {
+      return enter(table, { ...state, rejection: text }, spec.on.rejected, "rejected");
     }
-    const chosen = row.kind === "approval" && verdict === "answer" && choicesAt(gate)?.includes(text) && row.on[text];
+    const chosen = spec.kind === "approval" && verdict === "answer" && choicesAt(gate)?.includes(text) && spec.on[text];
     if (chosen) return enter(table, state, chosen, text);
     if (gate.kind === "mitigation" && verdict === "retry") return enter(table, state, gate.failed_state, RETRY);
     if (gate.kind === "question" && verdict === "answer") {

@@ -6,11 +6,11 @@ import { parseAs } from "../system/json-file.ts";
 import type { Supervisor } from "../system/supervisor.ts";
 import { some } from "../system/wording.ts";
 import type { Emit } from "./events.ts";
-import { Suspension } from "./interruptions.ts";
 import type { AgentInvocation, Question, RunState, StepRecord } from "./state.ts";
 import { phaseFile, readPhase, updatePhase } from "./store.ts";
 import { describeSpending, invocationsOf, spendingOf } from "./turns/spending.ts";
 import type { TurnRequest, TurnResult } from "./turns/turn-request.ts";
+import { Suspension } from "./work-errors.ts";
 import type { Project } from "./workflow.ts";
 import type { Commit, Worktree } from "./worktree.ts";
 import { openWorktree, type WorktreeHost, type WorktreeRequest, worktreeDir } from "./worktree-folder.ts";
@@ -37,6 +37,8 @@ export interface WorkHost extends WorktreeHost {
   state: RunState;
   supervisor: Supervisor;
   phases: readonly string[];
+  /** The names of the files that the workflow protects from every role. */
+  protectedFiles: readonly string[];
   sealRecord: string;
   /** Those that this entry has opened. */
   worktrees: Worktree[];

@@ -1,23 +1,46 @@
+/** What a workflow declares about itself. The engine and the front ends know a workflow only through this. */
 import type * as z from "zod/mini";
 import type { Chart } from "../system/chart.ts";
 import type { Repository } from "../system/git.ts";
 import type { RunRecord } from "./record.ts";
-import type { Table } from "./table.ts";
+import type { Status } from "./status.ts";
+import type { OutcomeOf, Table, WorkStateOf } from "./table.ts";
 import type { Work } from "./work.ts";
+import type { WorkflowCommand } from "./workflow-command.ts";
 
-/** All that reading a run takes. The code that does the work is loaded only by a command that needs it. */
-export interface Workflow {
+/** Every command loads this part, so it has to stay small. The code that does the work is behind `load`. */
+export interface Workflow<Code = WorkflowCode> {
   name: string;
   table: Table;
-  /** Where a project's current run is kept, or nothing when the project's files name no run yet. */
+  /** The folder of a project's current run. Gives nothing when the project's files do not name a run yet. */
   folder(projectDir: string): string | undefined;
-  /** Folders below a project that hold runs of their own, which commands in the project find too. */
-  offshoots?(projectDir: string): string[];
-  /** Other folders in which a project's earlier runs may lie, beside those in the current run's archive. */
-  former?(projectDir: string): string[];
-  /** What tells the run in this folder from the project's others, for a list. */
-  subject?(runFolder: string): string | undefined;
-  load(): Promise<WorkflowCode>;
+  /** Folders inside a project that have runs of their own. Commands in the outer project find those runs too. */
+  nestedProjects?(projectDir: string): string[];
+  /** Folders that may hold a project's earlier runs, besides the current run's archive. */
+  earlierRunFolders?(projectDir: string): string[];
+  /** A short label for this run in lists, such as its feature's name. */
+  label?(runFolder: string): string | undefined;
+  /** Headings for phases. By default a phase's heading is its name. */
+  phaseTitles?: Record<string, string>;
+  /** Extra lines for the short status that a coding assistant gets. */
+  statusLines?(outputs: Status["outputs"]): string[];
+  /** Names of files that configure this workflow. No role may write one, in any folder. */
+  protectedFiles?: readonly string[];
+  command: WorkflowCommand;
+  /**
+   * Reduces an error's text to its cause, which is the same in every project that fails in this way. By default
+   * that is `genericCause`.
+   */
+  causeOf?(error: string): string;
+  fleet?: FleetSupport;
+  load(): Promise<Code>;
+}
+
+/** The compiler checks that the code has work for each `work` state, and that the work returns only that state's outcomes. */
+export function defineWorkflow<T extends Table>(
+  workflow: Workflow<WorkflowCode<WorkOf<NoInfer<T>>>> & { table: T },
+): Workflow {
+  return workflow;
 }
 
 export interface Project extends Repository {
@@ -29,43 +52,64 @@ export type SettingShapes = Record<string, z.ZodMiniType<string | number | undef
 
 export type SettingValues = Record<string, string | number | undefined>;
 
-export interface WorkflowCode {
+/** One state's work. After a crash or a question, the engine calls it again for the same entry. */
+export type WorkFunction<Outcome extends string = string> = (work: Work) => Promise<WorkResult<Outcome>>;
+
+/** The work that a table needs, by state. */
+export type WorkOf<T extends Table> = { [State in WorkStateOf<T>]: WorkFunction<OutcomeOf<T["states"][State]>> };
+
+export interface WorkflowCode<AllWork = Record<string, WorkFunction>> {
   settings: SettingShapes;
   /**
-   * Runs before a run is started and before its settings are amended. Changes nothing, throws `InputError` for what
-   * cannot work, and gives warnings about what can.
+   * Called before a run starts, and before its settings are amended. It changes nothing. It throws `InputError` when
+   * the run cannot work, and otherwise returns any warnings.
    */
   check(project: Project, settings: SettingValues): Promise<string[]>;
-  /** For `doctor`: runs the tools that the workflow needs in `dir`, which need not be a project. */
+  /** For `doctor`: tries the tools that the workflow needs in `dir`, which need not be a project. */
   diagnose(dir: string, settings: SettingValues): Promise<Diagnosis[]>;
-  /** For `clean`: removes the worktrees that the workflow made for a finished run by itself, and gives their paths. */
+  /** For `clean`: removes the worktrees that the workflow itself made for a finished run, and returns their paths. */
   clean?(project: Project): Promise<string[]>;
-  /** One function for each `work` state of the table. It may be called again for the same entry, after a crash. */
-  work: Record<string, (work: Work) => Promise<WorkResult>>;
+  work: AllWork;
   display?: Display;
 }
 
-/** What a workflow shows of a run beyond its reports. Both only read, and are asked at any point of the run. */
+/** What the dashboard shows of a run besides its reports. Both methods only read, and may be called at any time. */
 export interface Display {
   charts(record: RunRecord): Chart[];
-  /** The run's changes so far are those of `head` since it left `base`. Both are git revisions. */
+  /** The run's changes so far are those of `head` since it branched from `base`. Both are git revisions. */
   changes(record: RunRecord): { base: string; head?: string | undefined } | undefined;
 }
 
-export interface WorkResult {
+export interface WorkResult<Outcome extends string = string> {
   /** One of the state's outcomes in the table. */
-  outcome: string;
+  outcome: Outcome;
   /** The report that the next gate shows, or that closes the run. */
   report?: string;
-  /** A text that is shown whole beside the report. At a gate it may be edited, and the approval records it. */
+  /** A text that is shown in full beside the report. At a gate a person may edit it, and the approval records it. */
   draft?: string | undefined;
-  /** What an approval is about. Required when the outcome leads to one. */
+  /** What a person is asked to approve. Required when the outcome leads to an approval. */
   review?: { tree: string; branch?: string; needsPerson?: string | undefined };
 }
 
 export interface Diagnosis {
   name: string;
   status: "ok" | "note" | "problem";
-  /** What was found, and unless it is ok, how to mend it. */
+  /** What was found. For a note or a problem, also how to fix it. */
   detail: string;
+}
+
+export type FleetValues = Record<string, string | number | undefined>;
+
+/** What a fleet needs to run this workflow on many repositories, and to show them as a table. */
+export interface FleetSupport<Values extends FleetValues = FleetValues> {
+  /** The names of the values, in the order in which JSON and CSV have them. */
+  fields: readonly string[];
+  /** Picks one repository's values, and the branch with its result, from its run's outputs. */
+  read(outputs: Status["outputs"]): { values: Values; branch: string | undefined };
+  /** The columns that people see. */
+  columns: readonly { title: string; cell(values: Values): string }[];
+  /** A few words to show beside a repository when a person is about to decide for many at once. */
+  remark?(values: Values): string | undefined;
+  /** Called once in each process that will drive several runs at the same time. */
+  prepareProcess?(): void;
 }

@@ -1,6 +1,6 @@
 /** Drives one repository's run as far as it goes without a person. Both modes do their work through this. */
 
-import { ALL_SETTINGS } from "../cli/all-settings.ts";
+import { ALL_SETTINGS } from "../app/settings.ts";
 import { loadDriver, type Run, type RunEvent, statusOf } from "../engine/index.ts";
 import { hasStarted, type SharedSettings } from "./fleet.ts";
 import type { Amount } from "./ledger.ts";
@@ -19,12 +19,6 @@ export interface Advance {
 
 const ACCOUNT_MS = 1000;
 const KNOWN_KEYS = Object.keys(ALL_SETTINGS);
-
-/** Maven 3.9 then locks its local repository between processes. Maven 3.8 locks each download by itself. */
-export function shareMavenRepository(): void {
-  const locks = "-Daether.syncContext.named.factory=file-lock -Daether.syncContext.named.nameMapper=file-gav";
-  process.env.MAVEN_OPTS = `${locks} ${process.env.MAVEN_OPTS ?? ""}`.trim();
-}
 
 export function flagsOf(settings: SharedSettings): Record<string, { flag: string; value: string }> {
   return Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, { flag: `--set ${key}=`, value }]));

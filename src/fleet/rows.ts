@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { type Next, type Status, statusOf } from "../engine/index.ts";
+import { causeOf, failureCauseOf, type Next, type Status, statusOf } from "../engine/index.ts";
 import { messageOf } from "../system/errors.ts";
 import { readJson, writeJson } from "../system/json-file.ts";
 import { type Fleet, hasStarted, problemOf, runFor } from "./fleet.ts";
@@ -10,25 +10,17 @@ import type { Member } from "./list.ts";
 
 export const STANDINGS = ["refused", "failed", "waiting", "working", "paused", "queued", "done", "aborted"] as const;
 
-const [text, figure] = [z.optional(z.string()), z.optional(z.number())];
+const text = z.optional(z.string());
 
-/** This is the JSON that `fleet status --json` prints for a repository, and the columns of its CSV. */
-export const Row = z.object({
+const Head = z.object({
   id: z.string(),
   source: z.string(),
   standing: z.enum(STANDINGS),
   run_id: text,
   state: text,
   gate: text,
-  java_before: figure,
-  java_after: figure,
-  boot_before: text,
-  boot_after: text,
-  tests_before: figure,
-  tests_after: figure,
-  score: figure,
-  vulnerabilities_before: figure,
-  vulnerabilities_after: figure,
+});
+const Tail = z.object({
   tokens: z.number(),
   dollars: z.number(),
   dollars_complete: z.boolean(),
@@ -37,7 +29,29 @@ export const Row = z.object({
   reason: text,
   folder: text,
 });
+
+/** Where one repository stands. */
+const Row = z.object({
+  ...Head.shape,
+  ...Tail.shape,
+  /** What the workflow declares for its own columns. */
+  values: z.record(z.string(), z.optional(z.union([z.string(), z.number()]))),
+  /** For a failed or refused repository: what it has in common with others that went wrong in the same way. */
+  cause: text,
+});
 export type Row = z.infer<typeof Row>;
+
+/** What `fleet status --json` prints for a repository of any workflow. The workflow's values stand between these. */
+export type RepositoryJson = z.infer<typeof Head> & z.infer<typeof Tail>;
+
+export function jsonOf(row: Row): RepositoryJson {
+  return { ...Head.parse(row), ...row.values, ...Tail.parse(row) };
+}
+
+/** The fields of `jsonOf`, in order. They are the columns of the CSV. */
+export function fieldsOf({ workflow }: Fleet): string[] {
+  return [...Object.keys(Head.shape), ...(workflow.fleet?.fields ?? []), ...Object.keys(Tail.shape)];
+}
 
 const Kept = z.object({ stamp: z.string(), row: Row });
 const NOTHING_SPENT = { tokens: 0, dollars: 0, dollars_complete: true };
@@ -56,8 +70,7 @@ function freshRow(fleet: Fleet, member: Member): Row {
   const run = runFor(fleet, member);
   const status = statusOf(run);
   const { next, spending, outputs } = status;
-  const { discover = {}, determine = {}, test = {}, code = {} } = outputs;
-  const reached = code.commit === undefined ? {} : determine;
+  const { values = {}, branch } = fleet.workflow.fleet?.read(outputs) ?? {};
   return Row.parse({
     ...member,
     ...spending,
@@ -65,16 +78,9 @@ function freshRow(fleet: Fleet, member: Member): Row {
     run_id: status.run_id,
     state: status.current_state,
     gate: "gate" in next ? next.gate : undefined,
-    java_before: discover.java,
-    java_after: reached.target_java,
-    boot_before: discover.spring_boot,
-    boot_after: reached.target_java && (reached.target_spring_boot ?? discover.spring_boot),
-    tests_before: discover.tests_passed,
-    tests_after: code.tests_passed,
-    score: test.testability_score ?? determine.testability_score,
-    vulnerabilities_before: discover.vulnerabilities,
-    vulnerabilities_after: code.vulnerabilities,
-    branch: code.branch,
+    values,
+    branch,
+    cause: failureCauseOf(run),
     reason: reasonOf(next),
     folder: run.projectDir,
   });
@@ -100,8 +106,13 @@ export function keepRow(fleet: Fleet, member: Member): void {
 }
 
 export function rowOf(fleet: Fleet, member: Member): Row {
-  const blank = { id: member.id, source: member.source, ...NOTHING_SPENT };
-  if (member.fault) return { ...blank, standing: "refused", reason: member.fault };
+  const blank = { id: member.id, source: member.source, values: {}, ...NOTHING_SPENT };
+  const refused = (reason: string): Pick<Row, "standing" | "reason" | "cause"> => ({
+    standing: "refused",
+    reason,
+    cause: causeOf(fleet.workflow, reason),
+  });
+  if (member.fault) return { ...blank, ...refused(member.fault) };
   try {
     const kept = Kept.safeParse(readJson(keptFile(fleet, member))).data;
     const known = kept?.stamp === stampOf(fleet, member) ? kept.row : undefined;
@@ -109,9 +120,9 @@ export function rowOf(fleet: Fleet, member: Member): Row {
       known ??
       (hasStarted(runFor(fleet, member)) ? freshRow(fleet, member) : { ...blank, standing: "queued" as const });
     const problem = problemOf(fleet, member);
-    return problem ? { ...row, standing: "refused", reason: problem } : row;
+    return problem ? { ...row, ...refused(problem) } : row;
   } catch (error) {
-    return { ...blank, standing: "refused", reason: messageOf(error) };
+    return { ...blank, ...refused(messageOf(error)) };
   }
 }
 
@@ -119,28 +130,10 @@ export function rowsOf(fleet: Fleet): Row[] {
   return fleet.members.map((member) => rowOf(fleet, member));
 }
 
-/** An error without what differs from one repository to the next: paths, places and counts. */
-export function causeOf({ reason = "" }: Row): string {
-  const lines = reason
-    .split("\n")
-    .filter((line) => !/^(Log|Transcript and log|Every remaining error): |^The work so far/.test(line));
-  return lines
-    .slice(0, 2)
-    .join(" ")
-    .replace(/[^\s'"(]*\/[^\s'"]*[^\s'".,:]/g, "…")
-    .replace(/; location: .*|(?<=for project )\S+|(?<=on project )\S+|(?<=first )\S+#\S+/g, "")
-    .replace(/\b\d+(?= (tests?|routes?)\b)/g, "N")
-    .replace(/N (test|route)s?/g, "N $1s")
-    .replace(/\s+/g, " ")
-    .slice(0, 400)
-    .trim();
-}
-
 /** The most common first. */
 export function failuresByCause(rows: readonly Row[]): { cause: string; repositories: string[] }[] {
   const groups = new Map<string, string[]>();
-  for (const row of rows.filter(({ standing }) => standing === "failed" || standing === "refused"))
-    groups.set(causeOf(row), [...(groups.get(causeOf(row)) ?? []), row.id]);
+  for (const { id, cause } of rows) if (cause !== undefined) groups.set(cause, [...(groups.get(cause) ?? []), id]);
   return [...groups]
     .map(([cause, repositories]) => ({ cause, repositories }))
     .sort((a, b) => b.repositories.length - a.repositories.length);

@@ -1,26 +1,19 @@
 /** The fleet's table as people read it, in a terminal and in the dashboard. Pure. */
 import { describeSpending } from "../engine/index.ts";
-import { decimal } from "../system/markdown.ts";
-import type { Budget } from "./fleet.ts";
+import type { Budget, Fleet } from "./fleet.ts";
 import { totalOf } from "./ledger.ts";
 import { type Row, STANDINGS } from "./rows.ts";
 
-export const HEADER = ["Repository", "State", "Java", "Boot", "Tests", "Score", "Vulnerabilities", "Cost"];
-
-function change(before: string | number | undefined, after: string | number | undefined): string {
-  return after === undefined || after === before ? String(before ?? "") : `${before ?? "?"} → ${after}`;
+export function headerOf({ workflow }: Fleet): string[] {
+  return ["Repository", "State", ...(workflow.fleet?.columns ?? []).map(({ title }) => title), "Cost"];
 }
 
-export function cellsOf(row: Row): string[] {
-  const { standing, state, tokens, dollars, dollars_complete, score } = row;
+export function cellsOf({ workflow }: Fleet, row: Row): string[] {
+  const { standing, state, values, tokens, dollars, dollars_complete } = row;
   return [
     row.id,
     standing === "waiting" || standing === "working" ? `${standing}: ${state}` : standing,
-    change(row.java_before, row.java_after),
-    change(row.boot_before, row.boot_after),
-    change(row.tests_before, row.tests_after),
-    score === undefined ? "" : decimal(score),
-    change(row.vulnerabilities_before, row.vulnerabilities_after),
+    ...(workflow.fleet?.columns ?? []).map((column) => column.cell(values)),
     tokens === 0 ? "" : dollars_complete ? `$${dollars.toFixed(2)}` : `${tokens} tokens`,
   ];
 }

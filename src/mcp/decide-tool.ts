@@ -1,8 +1,8 @@
 /** A decision is the user's. The model's word only proposes one, unless the host has shown that very call to them. */
 import { acceptedContent, type InputRequiredResult, inputRequired, inputResponse } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
-import { resumeDetached } from "../cli/detached.ts";
-import { assigning } from "../cli/setting-input.ts";
+import { resumeDetached } from "../app/detached.ts";
+import { settingInput } from "../app/settings.ts";
 import { loadDriver, type Next, type Run, statusOf, Verdict } from "../engine/index.ts";
 import { InputError } from "../system/errors.ts";
 import { typed } from "../system/wording.ts";
@@ -109,7 +109,7 @@ export const decide = defineTool(
     await driver.decide(run, {
       ...choice,
       gate: gate ?? ("gate" in next ? next.gate : undefined),
-      settings: assigning([]),
+      settings: settingInput(),
     });
     await resumeDetached(run);
     return `The user decided: ${choice.verdict}${choice.text ? ` (${JSON.stringify(choice.text)})` : ""}\n${standingOf(run)}`;

@@ -4,16 +4,16 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod/mini";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../system/errors.ts";
+import { ANSWER_TOOLS } from "./answer-tools.ts";
 import { ALWAYS_ASK, consentOf } from "./consent.ts";
 import { decide } from "./decide-tool.ts";
 import { read } from "./read-tool.ts";
-import { ring } from "./ring-tool.ts";
 import { clipped } from "./standing.ts";
 import { start } from "./start-tool.ts";
 import type { Tool } from "./tool.ts";
 import { status, wait } from "./watch-tools.ts";
 
-const TOOLS = [start, status, wait, read, decide, ring];
+const TOOLS = [start, status, wait, read, decide, ...ANSWER_TOOLS];
 const MAX_ERROR = 70_000;
 
 const INSTRUCTIONS =

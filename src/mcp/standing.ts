@@ -2,7 +2,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { asData } from "../agents/prompt.ts";
-import { describeSpending, type Next, type Run, type Status, statusOf } from "../engine/index.ts";
+import {
+  answerCommandFor,
+  describeSpending,
+  type Next,
+  type Run,
+  type Status,
+  statusOf,
+  type Workflow,
+} from "../engine/index.ts";
 import { duration } from "../system/wording.ts";
 
 const MAX_SUBJECT = 3000;
@@ -36,7 +44,7 @@ export function activityOf({ steps: [step], current_state }: Status): string {
   return step ? `${step.title} (${duration((Date.now() - Date.parse(step.started_at)) / 1000)})` : current_state;
 }
 
-function dueOf(status: Status): string {
+function dueOf(workflow: Workflow, status: Status): string {
   const { next, folder } = status;
   const subject = subjectOf(next) && `${asData("the run", subjectOf(next))}\n`;
   const report = "report" in next && next.report ? `Whole report: ${relative(folder, next.report)}\n` : "";
@@ -50,10 +58,11 @@ function dueOf(status: Status): string {
         : `At work: ${activityOf(status)}. Call wait.`;
     case "AWAIT_APPROVAL":
       return put(`approve, or reject with a reason${choices && `, or answer with ${choices}`}`);
-    case "AWAIT_ANSWER":
-      if (next.details?.ring)
-        return `${subject}You are the Planner. When the plan is ready, call ring with: ${next.details.ring}`;
+    case "AWAIT_ANSWER": {
+      const own = answerCommandFor(workflow, next.details);
+      if (own) return `${subject}${own.command.assistant.instruction} ${own.argument}`;
       return put(`answer${choices && ` with one of ${choices}`}${next.default ? ` (offered: ${next.default})` : ""}`);
+    }
     case "AWAIT_MITIGATION":
       return put("retry once the cause is mended, or abort");
     case "DONE":
@@ -65,10 +74,9 @@ export function standingOf(run: Run): string {
   const status = statusOf(run);
   const { workflow, run_id, current_state, spending, outputs } = status;
   const spent = spending.roles.length > 0 ? `, ${describeSpending(spending)}` : "";
-  const doorbells = Object.values(outputs).flatMap(({ doorbell }) =>
-    typeof doorbell === "string" ? `Last Doorbell: ${doorbell}` : [],
-  );
-  return [`${workflow} run ${run_id} in ${run.projectDir}: ${current_state}${spent}`, ...doorbells, dueOf(status)].join(
-    "\n",
-  );
+  return [
+    `${workflow} run ${run_id} in ${run.projectDir}: ${current_state}${spent}`,
+    ...(run.workflow.statusLines?.(outputs) ?? []),
+    dueOf(run.workflow, status),
+  ].join("\n");
 }

@@ -1,48 +1,81 @@
 import * as z from "zod/mini";
-import { detach, resumeDetached } from "../cli/detached.ts";
-import { workflowNamed } from "../cli/workflows.ts";
-import { findRuns, loadDriver, runOf, selectRun, statusOf } from "../engine/index.ts";
+import { detach, resumeDetached } from "../app/detached.ts";
+import { SHARED_FLAGS } from "../app/flags.ts";
+import { WORKFLOWS, workflowNamed } from "../app/workflows.ts";
+import { type Flag, findRuns, loadDriver, runOf, selectRun, statusOf, type Workflow } from "../engine/index.ts";
 import { described } from "../system/described.ts";
 import { InputError } from "../system/errors.ts";
 import { standingOf } from "./standing.ts";
 import { defineTool, folderOf, name, RUN, text } from "./tool.ts";
 
-/** A model may set nothing that passes a gate, raises a limit or names a command that no person would see first. */
-const OPTIONS = {
-  agent: z.optional(z.enum(["claude", "codex", "none"])),
-  java: z.optional(name("modernize: the target Java")),
-  spring_boot: z.optional(name("modernize: the target Spring Boot line")),
-  slug: z.optional(name("vdd: the loop's name")),
-  verify: z.optional(name("vdd: the command that has to pass")),
-  planner: z.optional(described(z.enum(["hosted", "external"]), "vdd: external if you are the Planner")),
-  minors: z.optional(z.enum(["fix", "leave"])),
-  pr: z.optional(z.enum(["ask", "manual"])),
-  worktree: z.optional(described(z.boolean(), "vdd: leave the user's checkout alone")),
-};
+type Options = Record<string, z.ZodMiniType<string | boolean | undefined>>;
+
+/** A model may pass only the flags that are declared as safe for an assistant. `--spring-boot` becomes `spring_boot`. */
+function optionsFor(flags: readonly Flag[], prefix = ""): Options {
+  const options: Options = {};
+  for (const { name: flag, value, assistant } of flags) {
+    if (!assistant) continue;
+    const description = prefix + (assistant.description ?? "");
+    const closed = assistant.choices ? z.enum(assistant.choices) : value === undefined ? z.boolean() : undefined;
+    const schema = !closed ? name(description) : assistant.description ? described(closed, description) : closed;
+    options[flag.slice(2).replaceAll("-", "_")] = z.optional(schema);
+  }
+  return options;
+}
+
+function flagsOf(options: Record<string, unknown>): string[] {
+  return Object.entries(options).flatMap(([option, value]) => {
+    const flag = `--${option.replaceAll("_", "-")}`;
+    return value === true ? flag : value ? `${flag}=${value}` : [];
+  });
+}
+
+const ARGUMENTS: Options = Object.fromEntries(
+  WORKFLOWS.flatMap(({ name: workflow, command: { argument } }) =>
+    argument ? [[argument.name, z.optional(text(`${workflow}: ${argument.description}`))]] : [],
+  ),
+);
+
+const OPTIONS: Options = Object.fromEntries(
+  [
+    optionsFor(SHARED_FLAGS),
+    ...WORKFLOWS.map(({ name: workflow, command: { startFlags = [], settingFlags = [] } }) =>
+      optionsFor([...startFlags, ...settingFlags], `${workflow}: `),
+    ),
+  ].flatMap((options) => Object.entries(options)),
+);
+
+/** Splits what the model gave into the workflow's own argument and the flags. */
+function commandLineOf(
+  workflow: Workflow,
+  given: Record<string, unknown>,
+): { argument: string | undefined; flags: string[] } {
+  const entries = Object.entries(given).filter(([, value]) => value !== undefined);
+  const own = workflow.command.argument?.name;
+  const foreign = entries.find(([key]) => key in ARGUMENTS && key !== own);
+  if (foreign) throw new InputError(`${workflow.name} takes no ${foreign[0]}.`);
+  const argument = own && given[own];
+  return {
+    argument: typeof argument === "string" ? argument : undefined,
+    flags: flagsOf(Object.fromEntries(entries.filter(([key]) => key !== own))),
+  };
+}
+
+const PURPOSES = WORKFLOWS.map((workflow) => `${workflow.name} ${workflow.command.purpose}`).join(", ");
 
 export const start = defineTool(
   {
     name: "start",
-    description:
-      "Start a run in the background: modernize upgrades a Maven project's Java and Spring Boot, vdd takes a task to a reviewed pull request, pr offers a finished upgrade as a pull request. With no task or options, continues an unfinished run. Give only options that the user asked for. Then call wait.",
-    input: {
-      workflow: z.enum(["modernize", "vdd", "pr"]),
-      task: z.optional(text("vdd: the task, in the user's words")),
-      ...OPTIONS,
-      ...RUN,
-    },
+    description: `Start a run in the background: ${PURPOSES}. With no ${Object.keys(ARGUMENTS).join(", ")} or options, continues an unfinished run. Give only options that the user asked for. Then call wait.`,
+    input: { workflow: z.enum(WORKFLOWS.map((workflow) => workflow.name)), ...ARGUMENTS, ...OPTIONS, ...RUN },
     readOnly: false,
   },
-  async ({ workflow: workflowName, task, dir, run: id, ...options }, call) => {
+  async ({ workflow: workflowName, dir, run: id, ...given }, call) => {
     (await loadDriver()).refuseInTurn();
     const [workflow, folder] = [workflowNamed(workflowName), folderOf({ dir }, call)];
-    const flags = Object.entries(options).flatMap(([option, value]) => {
-      const flag = `--${option.replace("_", "-")}`;
-      return value === true ? flag : value ? `${flag}=${value}` : [];
-    });
-    if (task !== undefined && workflowName !== "vdd") throw new InputError(`${workflowName} takes no task.`);
+    const { argument, flags } = commandLineOf(workflow, given);
     const isUnderWay = findRuns([workflow], folder).some((each) => statusOf(each).next.action !== "DONE");
-    if (task === undefined && (isUnderWay || id !== undefined)) {
+    if (argument === undefined && (isUnderWay || id !== undefined)) {
       if (flags.length > 0)
         throw new InputError(
           "A run is under way, and only the user can change its settings. To go on with it, call start with no options.",
@@ -51,7 +84,7 @@ export const start = defineTool(
       await resumeDetached(run);
       return standingOf(run);
     }
-    const started = await detach(folder, [workflowName, ...flags, ...(task === undefined ? [] : ["--", task])]);
+    const started = await detach(folder, [workflowName, ...flags, ...(argument === undefined ? [] : ["--", argument])]);
     return standingOf(started ? runOf(workflow, started.project) : selectRun([workflow], folder, undefined));
   },
 );

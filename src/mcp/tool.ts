@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
-import { WORKFLOWS } from "../cli/workflows.ts";
+import { WORKFLOWS } from "../app/workflows.ts";
 import { type Run, selectRun } from "../engine/index.ts";
 import { described } from "../system/described.ts";
 import { InputError } from "../system/errors.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
-import { WORKFLOWS } from "../cli/workflows.ts";
+import { WORKFLOWS } from "../app/workflows.ts";
 import { findRuns, type Run, statusOf } from "../engine/index.ts";
 import { described } from "../system/described.ts";
 import { activityOf, standingOf } from "./standing.ts";
@@ -55,7 +55,7 @@ export const wait = defineTool(
   {
     name: "wait",
     description:
-      "Wait until the run needs a person or a Planner, or ends. If it is still at work when the time is up, call this again.",
+      "Wait until the run needs a decision or an answer, or ends. If it is still at work when the time is up, call this again.",
     input: {
       seconds: z.optional(described(z.int().check(z.gte(1), z.lte(MAX_SECONDS)), `Default ${DEFAULT_SECONDS}`)),
       ...RUN,

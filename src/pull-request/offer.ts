@@ -41,7 +41,7 @@ export async function offer(
   change: Change,
   destination: Destination,
   onRejection: string,
-): Promise<WorkResult> {
+): Promise<WorkResult<"drafted">> {
   const path = join(work.dir, "offer.md");
   writeAtomic(path, offerReport(change, destination, onRejection));
   work.setOutputs({ change, destination });

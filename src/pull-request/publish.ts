@@ -37,7 +37,7 @@ async function push(work: Work, { branch, commit }: Change, remote: string): Pro
 }
 
 /** The work of the state that follows the approval. Its outcome is `published`. */
-export async function publish(work: Work): Promise<WorkResult> {
+export async function publish(work: Work): Promise<WorkResult<"published">> {
   const { change, destination } = work.outputs(Offered);
   const { remote, github } = destination;
   const approved = work.state.decisions.findLast(({ draft }) => draft !== undefined)?.draft;

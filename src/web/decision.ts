@@ -1,14 +1,13 @@
 /** A decision from the page. The engine says whether it stands. */
+
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { loadDriver, type RunRecord, type SettingInput, Verdict } from "../engine/index.ts";
+import { settingInput } from "../app/settings.ts";
+import { loadDriver, type RunRecord, Verdict } from "../engine/index.ts";
 import { writeAtomic } from "../system/atomic-file.ts";
 import { InputError } from "../system/errors.ts";
 import { draftOf, shownSettings } from "./views/run-view.ts";
 import type { DecisionBody, Draft } from "./views.ts";
-
-/** From what `--set` takes to the input of a decision. A rejection reads every source of settings with it. */
-export type Assigning = (assignments: readonly string[]) => SettingInput;
 
 const Body: z.ZodMiniType<DecisionBody> = z.strictObject({
   verdict: Verdict,
@@ -30,7 +29,7 @@ function saveDraft(record: RunRecord, name: string, draft: Draft | undefined): v
   writeAtomic(join(record.run.folder, name), draft.text);
 }
 
-export async function recordDecision(record: RunRecord, body: unknown, assigning: Assigning): Promise<void> {
+export async function recordDecision(record: RunRecord, body: unknown): Promise<void> {
   const { data, error } = Body.safeParse(body);
   const [issue] = error?.issues ?? [];
   if (!data) throw new InputError(`This is no decision (${issue?.path.join(".") || "top level"}: ${issue?.message}).`);
@@ -47,5 +46,5 @@ export async function recordDecision(record: RunRecord, body: unknown, assigning
   }
   const assignments = Object.entries(settings).map(([key, value]) => `${key}=${value}`);
   const { decide } = await loadDriver();
-  await decide(record.run, { verdict, gate, text, settings: assigning(assignments) });
+  await decide(record.run, { verdict, gate, text, settings: settingInput({ assignments }) });
 }

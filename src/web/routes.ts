@@ -1,10 +1,12 @@
 /** The routes are the page's own, and no API for other programs: those have `--json`. */
+
 import { type Context, Hono } from "hono";
-import type { Run, RunRecord } from "../engine/index.ts";
+import { resumeDetached } from "../app/detached.ts";
+import type { RunRecord } from "../engine/index.ts";
 import { InputError, messageOf } from "../system/errors.ts";
 import { headers, ownOrigin, type Tokens, tokenHolder } from "./access.ts";
 import { ASSETS, readAsset } from "./assets.ts";
-import { type Assigning, recordDecision } from "./decision.ts";
+import { recordDecision } from "./decision.ts";
 import { changesOf, patchOf } from "./views/changes.ts";
 import { fileView, listFiles } from "./views/run-files.ts";
 import type { Runs } from "./views/run-list.ts";
@@ -16,9 +18,6 @@ export interface Site {
   runs: Runs;
   port: number;
   tokens: Tokens;
-  assigning: Assigning;
-  /** Has a driver of its own go on with the run, unless one is attached. */
-  goOn(run: Run): Promise<void>;
 }
 
 function placeOf({ req }: Context): Place {
@@ -30,7 +29,7 @@ function placeOf({ req }: Context): Place {
   return { before: offset("before"), after: offset("after") };
 }
 
-export function routes({ runs, port, tokens, assigning, goOn }: Site): Hono {
+export function routes({ runs, port, tokens }: Site): Hono {
   const app = new Hono();
   const onRun = (method: string, path: string, answer: (record: RunRecord, context: Context) => unknown): unknown =>
     app.on(method, `/api/runs/:id${path}`, async (context) =>
@@ -53,13 +52,13 @@ export function routes({ runs, port, tokens, assigning, goOn }: Site): Hono {
   onRun("GET", "/patch", (record, { req }) => patchOf(record, req.query("tree") ?? "", req.query("path") ?? ""));
   onRun("GET", "/files", ({ run }) => listFiles(run.folder));
   onRun("GET", "/file", ({ run }, context) => fileView(run.folder, context.req.query("path") ?? "", placeOf(context)));
-  onRun("POST", "/resume", ({ run }) => goOn(run));
+  onRun("POST", "/resume", ({ run }) => resumeDetached(run));
   onRun("POST", "/decision", async (record, { req }) => {
     const body: unknown = await req.json().catch(() => {
       throw new InputError("The request is not JSON.");
     });
-    await recordDecision(record, body, assigning);
-    await goOn(record.run).catch((error: unknown) => {
+    await recordDecision(record, body);
+    await resumeDetached(record.run).catch((error: unknown) => {
       throw new Error(`The decision is recorded, but the run did not go on. ${messageOf(error)}`);
     });
   });

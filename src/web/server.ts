@@ -2,26 +2,18 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { loadDriver, openProject, type Workflow } from "../engine/index.ts";
-import type { Fleet } from "../fleet/fleet.ts";
+import { FLEET_WORKFLOWS, WORKFLOWS } from "../app/workflows.ts";
+import { loadDriver, openProject } from "../engine/index.ts";
+import { type Fleet, findFleet } from "../fleet/fleet.ts";
 import { errorCode, InputError } from "../system/errors.ts";
 import { issueTokens } from "./access.ts";
-import { routes, type Site } from "./routes.ts";
+import { routes } from "./routes.ts";
 import { Runs } from "./views/run-list.ts";
 
 const LOOPBACK = "127.0.0.1";
 /** Fixed, so that a page which is left open finds the next server. */
 const FIRST_PORT = 4817;
 const SPARE_PORTS = 20;
-
-export interface DashboardOptions extends Pick<Site, "assigning" | "goOn"> {
-  workflows: readonly Workflow[];
-  dir: string;
-  /** The fleet in `dir` as it is now, if there is one. */
-  fleet: () => Fleet | undefined;
-  /** 0 takes any that is free. */
-  port: number | undefined;
-}
 
 async function listen(server: Server, wanted: number | undefined): Promise<AddressInfo> {
   const ports = wanted === undefined ? Array.from({ length: SPARE_PORTS }, (_, index) => FIRST_PORT + index) : [wanted];
@@ -39,13 +31,9 @@ async function listen(server: Server, wanted: number | undefined): Promise<Addre
   throw new InputError(`Port ${ports[0]} is in use. Name another with --port, or take any with --port 0.`);
 }
 
-export async function serveDashboard({
-  workflows,
-  dir,
-  fleet,
-  port: wanted,
-  ...site
-}: DashboardOptions): Promise<{ url: string; close(): void }> {
+/** Serves the runs in `dir`, or those of the fleet there. The port 0 takes any free one. */
+export async function serveDashboard(dir: string, wanted: number | undefined): Promise<{ url: string; close(): void }> {
+  const fleet = (): Fleet | undefined => findFleet(dir, FLEET_WORKFLOWS.main);
   (await loadDriver()).refuseInTurn();
   const privateDir = fleet()?.folder ?? (await openProject(dir)).commonDir;
   const server = createServer();
@@ -53,10 +41,7 @@ export async function serveDashboard({
   const close = (): void => server.close().closeAllConnections();
   try {
     const tokens = issueTokens(privateDir, port);
-    server.on(
-      "request",
-      getRequestListener(routes({ ...site, runs: new Runs(workflows, dir, fleet), port, tokens }).fetch),
-    );
+    server.on("request", getRequestListener(routes({ runs: new Runs(WORKFLOWS, dir, fleet), port, tokens }).fetch));
     // A fragment is never sent, so the token stays out of every request line and referrer.
     return { url: `http://${address}:${port}/#token=${tokens.current}`, close };
   } catch (error) {

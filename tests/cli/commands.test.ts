@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { resumeDetached } from "../../src/cli/detached.ts";
+import { resumeDetached } from "../../src/app/detached.ts";
 import { start } from "../../src/engine/driving.ts";
 import { runOf } from "../../src/engine/index.ts";
 import { modernize } from "../../src/workflows/modernize/index.ts";

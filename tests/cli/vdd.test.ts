@@ -42,7 +42,7 @@ describe("gatewright vdd", () => {
     expect(await ending(0, "clean")).toContain(`gatewright abort --run ${run_id}`);
 
     expect(await ending(1, "abort", "--gate", (await json("next", "--run", "wave")).gate)).toContain(
-      "take the loop up from its files",
+      "continue the loop from its files",
     );
     write(dir, { ".scratch/.worktrees/wave/mine.txt": "" });
     expect(await ending(2, "clean")).toContain("not committed: mine.txt");
@@ -127,7 +127,7 @@ describe.runIf(requireTools("tmux"))("gatewright vdd in a terminal", () => {
     await shows("The base branch");
     type("C-c");
     await shows("exit code 2");
-    expect(screen()).toContain("No loop was started.");
+    expect(screen()).toContain("No run was started.");
     expect([git(dir, "status", "--porcelain", "--ignored"), git(dir, "branch")]).toEqual(["", "* main"]);
   });
 });

@@ -15,6 +15,7 @@ export function entryIn(root, subfolder = "") {
     emit: (event) => events.push(event),
     folder,
     phases: ["draft", "build"],
+    protectedFiles: ["LOOP.md"],
     sealRecord: join(project.commonDir, "gatewright/turn.json"),
   };
   /** As each start of the state's work gets it. */

@@ -11,8 +11,8 @@ const TWO = {
   name: "two",
   table: TOY_TABLE,
   folder: (dir) => join(dir, ".two"),
-  offshoots: (dir) => entriesOf(join(dir, "tasks")),
-  former: (dir) => entriesOf(join(dir, "former")),
+  nestedProjects: (dir) => entriesOf(join(dir, "tasks")),
+  earlierRunFolders: (dir) => entriesOf(join(dir, "former")),
 };
 const UNNAMED = { name: "unnamed", table: TOY_TABLE, folder: () => undefined };
 const ALL = [UNNAMED, ONE, TWO];

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { settingsSchema } from "../../scripts/settings-schema.ts";
-import { ALL_SETTINGS } from "../../src/cli/all-settings.ts";
+import { ALL_SETTINGS } from "../../src/app/settings.ts";
 import { readSettings } from "../../src/engine/index.ts";
 import { isIgnored, mavenArgs, SETTINGS } from "../../src/workflows/modernize/settings.ts";
 import { read, scratch, write } from "../support/repository.ts";

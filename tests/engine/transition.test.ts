@@ -3,7 +3,7 @@ import { checkTable } from "../../src/engine/check-table.ts";
 import { verdictsAt } from "../../src/engine/decision-files.ts";
 import { defineTable, drawTable } from "../../src/engine/index.ts";
 import { nextOf } from "../../src/engine/next.ts";
-import { phasesOf, rowOf } from "../../src/engine/table.ts";
+import { phasesOf, specOf } from "../../src/engine/table.ts";
 import { afterDecision, afterWork, amend, startRun } from "../../src/engine/transition.ts";
 import { TOY_TABLE } from "../support/toy-workflow.ts";
 import { asking, building, decided, decisionAt, drafting, failed, REVIEW, RUN_ID, reviewing } from "./stored-run.ts";
@@ -169,7 +169,7 @@ describe("a table", () => {
     const table = changed({ BUILD: { ...TOY_TABLE.states.BUILD, phase: "draft" } });
     expect(defineTable(table)).toBe(table);
     expect([phasesOf(table), phasesOf(TOY_TABLE)]).toEqual([["draft"], ["draft", "build"]]);
-    expect(() => rowOf(table, "LIMBO")).toThrow("no state LIMBO");
+    expect(() => specOf(table, "LIMBO")).toThrow("no state LIMBO");
   });
 
   it("with an unknown first state has that one fault, and not all that follow from it", () => {

@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
 import { parseList } from "../../src/fleet/list.ts";
-import { failuresByCause } from "../../src/fleet/rows.ts";
 
 const members = (text) => parseList(text, "/lists").map(({ member }) => member);
 
@@ -36,14 +35,4 @@ describe("a fleet's list", () => {
     );
     expect(sources).toEqual(["https://host/a", "https://host/b", "ssh://git@host/c", "git@host:d"]);
   });
-});
-
-it("groups failures that differ only in their place", () => {
-  const failed = (id, reason) => ({ id, standing: "failed", reason: `${reason}\nLog: /${id}/build.log` });
-  const missing = (id) =>
-    failed(id, `The code does not compile: src/${id}/A.java:${id.length}: package sun.misc does not exist`);
-  expect(failuresByCause([failed("x", "No JDK 25"), missing("a"), missing("bb")])).toEqual([
-    { cause: "The code does not compile: …: package sun.misc does not exist", repositories: ["a", "bb"] },
-    { cause: "No JDK 25", repositories: ["x"] },
-  ]);
 });

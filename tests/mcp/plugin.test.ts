@@ -4,7 +4,7 @@ import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { SETTING_FLAGS } from "../../src/cli/setting-input.ts";
+import { SETTING_FLAGS } from "../../src/app/flags.ts";
 import { agentEnvironment } from "../support/agent-programs.ts";
 import { gateIn } from "../support/mcp-client.ts";
 import { installPackage } from "../support/package.ts";
@@ -166,7 +166,7 @@ describe("the plugin's hook", () => {
   });
 
   it("asks about every flag that changes a run's settings", () => {
-    const flags = [...SETTING_FLAGS.map(([, flag]) => flag), "--base"];
+    const flags = [...SETTING_FLAGS.map(({ name }) => name), "--base"];
     expect(flags.filter((flag) => !asks({ command: `gatewright resume ${flag} x` }))).toEqual([]);
   });
 });

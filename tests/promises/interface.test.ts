@@ -2,8 +2,8 @@
 import { Command } from "commander";
 import { it, vi } from "vitest";
 import { settingsSchema } from "../../scripts/settings-schema.ts";
+import { WORKFLOWS } from "../../src/app/workflows.ts";
 import { runProgram } from "../../src/cli/program.ts";
-import { WORKFLOWS } from "../../src/cli/workflows.ts";
 import { routes } from "../../src/web/routes.ts";
 import { conversation } from "../support/mcp-client.ts";
 import { scratch } from "../support/repository.ts";

@@ -1,14 +1,16 @@
 /** The types of what `--json` prints. `json.test.ts` has the compiler spell out each export. */
+
 import type { Next, RunEvent, Status } from "../../src/engine/index.ts";
-import type { Row } from "../../src/fleet/rows.ts";
+import type { RepositoryJson } from "../../src/fleet/rows.ts";
 import type { Delivery } from "../../src/pull-request/delivery.ts";
 import type { DetermineOutputs } from "../../src/workflows/modernize/determine/targets.ts";
+import type { UpgradeValues } from "../../src/workflows/modernize/fleet.ts";
 import type { Ledger, Review } from "../../src/workflows/vdd/ledger.ts";
 
 export type status = Status;
 export type next = Next;
 export type event = RunEvent;
-export type fleet_repository = Row;
+export type fleet_repository = RepositoryJson & UpgradeValues;
 
 /** Of a status's `outputs`, those that the manual names and that have a type. */
 export type outputs = {

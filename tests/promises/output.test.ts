@@ -1,7 +1,7 @@
 /** What the built command really prints and exits with, on a run of modernize whose work is made up. */
 import { join } from "node:path";
 import { it } from "vitest";
-import { exitCodeOf } from "../../src/cli/exit-codes.ts";
+import { exitCodeOf } from "../../src/app/exit-codes.ts";
 import { start } from "../../src/engine/driving.ts";
 import { runOf } from "../../src/engine/index.ts";
 import { runFor, saveFleet } from "../../src/fleet/fleet.ts";

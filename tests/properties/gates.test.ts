@@ -1,7 +1,7 @@
 /** Random decisions and failures, through the engine's pure transitions, over the tables that ship. */
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { WORKFLOWS } from "../../src/cli/workflows.ts";
+import { WORKFLOWS } from "../../src/app/workflows.ts";
 import { verdictsAt } from "../../src/engine/decision-files.ts";
 import { nextOf } from "../../src/engine/next.ts";
 import { FORMAT_VERSION, RunState, Verdict } from "../../src/engine/state.ts";

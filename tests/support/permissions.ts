@@ -6,6 +6,7 @@ export const permissionsIn = (checkout, root, granted) => ({
   checkout,
   gitDir: join(checkout, ".git"),
   runFolder: join(checkout, ".run"),
+  protectedFiles: ["LOOP.md"],
   except: [],
   mayCommit: false,
   ...granted,

@@ -2,11 +2,11 @@
 import type { Run } from "../../engine/index.ts";
 import type { Fleet } from "../../fleet/fleet.ts";
 import type { Member } from "../../fleet/list.ts";
-import { causeOf, type Row, rowOf } from "../../fleet/rows.ts";
+import { type Row, rowOf } from "../../fleet/rows.ts";
 import { InputError } from "../../system/errors.ts";
 import { sha256 } from "../../system/hash.ts";
+import { matchesAny } from "../../system/wildcards.ts";
 import { count } from "../../system/wording.ts";
-import { matchesAny } from "../../workflows/modernize/settings.ts";
 import type { Invocation } from "../invocation.ts";
 import { printable } from "../screen.ts";
 
@@ -31,7 +31,7 @@ export function matching(
     .filter(({ row }) => !state || matchesAny(row.state ?? "", [`${state}*`]))
     .filter(
       ({ row }) =>
-        !cause || [row.reason ?? "", causeOf(row)].some((text) => text.toLowerCase().includes(cause.toLowerCase())),
+        !cause || [row.reason ?? "", row.cause ?? ""].some((text) => text.toLowerCase().includes(cause.toLowerCase())),
     );
 }
 

@@ -1,11 +1,12 @@
 /** Deciding for many repositories at once. Each still records its own decision, for the gate that was listed. */
+
+import { EXIT } from "../../app/exit-codes.ts";
+import { FLEET_WORKFLOWS } from "../../app/workflows.ts";
 import { loadDriver, type Next, statusOf, type Verdict } from "../../engine/index.ts";
 import { openFleet, runFor } from "../../fleet/fleet.ts";
 import type { Member } from "../../fleet/list.ts";
 import type { Row } from "../../fleet/rows.ts";
 import { InputError, messageOf } from "../../system/errors.ts";
-import { modernize } from "../../workflows/modernize/index.ts";
-import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { printable } from "../screen.ts";
 import { isConfirmed, type Listed, matching } from "./fleet-choice.ts";
@@ -29,13 +30,13 @@ export async function fleetDecideCommand(
 ): Promise<number> {
   const { decide, refuseInTurn } = await loadDriver();
   refuseInTurn();
-  const fleet = openFleet(invocation.dir, modernize);
+  const fleet = openFleet(invocation.dir, FLEET_WORKFLOWS.main);
   const listed = matching(fleet, invocation).flatMap(({ member, row }): Listed[] => {
     const run = runFor(fleet, member);
     const { next } = statusOf(run);
     const fits = verdict === "abort" ? next.action !== "DONE" : next.action === AWAITS[verdict];
-    const score = row.score === undefined ? "" : `  score ${row.score.toFixed(1)}`;
-    return fits ? [{ member, run, gate: row.gate, subject: subjectOf(next, row) + score }] : [];
+    const subject = [subjectOf(next, row), fleet.workflow.fleet?.remark?.(row.values) ?? []].flat().join("  ");
+    return fits ? [{ member, run, gate: row.gate, subject }] : [];
   });
   if (listed.length === 0)
     throw new InputError(`No repository that matches waits for ${verdict}. See: ${invocation.command("fleet status")}`);

@@ -1,17 +1,17 @@
 /** A pull request for each finished upgrade. Each draft is its run's summary, so no agent is paid for it. */
+
+import { EXIT } from "../../app/exit-codes.ts";
+import { settingInput } from "../../app/settings.ts";
+import { FLEET_WORKFLOWS } from "../../app/workflows.ts";
 import { type DriveOptions, loadDriver, statusOf } from "../../engine/index.ts";
 import { type Fleet, hasStarted, openFleet, runFor } from "../../fleet/fleet.ts";
 import type { Member } from "../../fleet/list.ts";
 import { pooled } from "../../fleet/pass.ts";
 import type { Row } from "../../fleet/rows.ts";
 import { messageOf } from "../../system/errors.ts";
-import { modernize } from "../../workflows/modernize/index.ts";
 import { untilPaused } from "../drive-commands.ts";
-import { EXIT } from "../exit-codes.ts";
 import type { Invocation } from "../invocation.ts";
 import { printable } from "../screen.ts";
-import { assigning } from "../setting-input.ts";
-import { pr } from "../workflows.ts";
 import { isConfirmed, type Listed, matching } from "./fleet-choice.ts";
 
 interface Result {
@@ -23,9 +23,9 @@ interface Result {
 /** Takes a repository's offer as far as its gate. Nothing, when its pull request is open already. */
 async function offerOf(fleet: Fleet, member: Member, row: Row, driving: DriveOptions): Promise<Listed[]> {
   const { start } = await loadDriver();
-  const run = runFor(fleet, member, pr);
+  const run = runFor(fleet, member, FLEET_WORKFLOWS.pullRequest);
   if (!hasStarted(run) || statusOf(run).next.action === "RUN_AGENT")
-    await start(run, { ...assigning(["GATEWRIGHT_AGENT=none"]), env: {} }, driving);
+    await start(run, { ...settingInput({ assignments: ["GATEWRIGHT_AGENT=none"] }), env: {} }, driving);
   const { next } = statusOf(run);
   if (!("gate" in next)) return [];
   const subject = `${row.branch} to ${member.source}${"draft" in next ? `  ${next.draft}` : ", once more"}`;
@@ -35,8 +35,8 @@ async function offerOf(fleet: Fleet, member: Member, row: Row, driving: DriveOpt
 async function publish({ member: { id }, run, gate }: Listed, driving: DriveOptions): Promise<Result> {
   const { decide, resume } = await loadDriver();
   const verdict = statusOf(run).next.action === "AWAIT_MITIGATION" ? "retry" : "approve";
-  await decide(run, { verdict, gate, settings: assigning([]) });
-  await resume(run, assigning([]), driving);
+  await decide(run, { verdict, gate, settings: settingInput() });
+  await resume(run, settingInput(), driving);
   const { next, outputs } = statusOf(run);
   if (next.action === "DONE") return { id, ok: true, result: String(outputs.pr?.url ?? "pushed") };
   return { id, ok: false, result: next.action === "AWAIT_MITIGATION" ? next.error : "not pushed yet" };
@@ -44,7 +44,7 @@ async function publish({ member: { id }, run, gate }: Listed, driving: DriveOpti
 
 export async function fleetPrCommand(invocation: Invocation): Promise<number> {
   (await loadDriver()).refuseInTurn();
-  const fleet = openFleet(invocation.dir, modernize);
+  const fleet = openFleet(invocation.dir, FLEET_WORKFLOWS.main);
   const finished = matching(fleet, invocation).filter(({ row }) => row.standing === "done");
   return untilPaused(async (signal) => {
     const driving = { signal, onEvent: () => undefined, yes: false };

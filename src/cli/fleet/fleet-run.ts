@@ -2,20 +2,18 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { loadDriver, readSettings } from "../../engine/index.ts";
-import { shareMavenRepository } from "../../fleet/advance.ts";
+import { EXIT } from "../../app/exit-codes.ts";
+import { FLEET_WORKFLOWS } from "../../app/workflows.ts";
+import { loadDriver, readSettings, type SettingInput } from "../../engine/index.ts";
 import { type Fleet, findFleet, openFleet, type SharedSettings, saveFleet } from "../../fleet/fleet.ts";
 import { type Line, type Member, parseList, withoutCredentials } from "../../fleet/list.ts";
 import { passLocally } from "../../fleet/local.ts";
 import type { Row } from "../../fleet/rows.ts";
 import { errorCode, InputError, messageOf } from "../../system/errors.ts";
-import { modernize } from "../../workflows/modernize/index.ts";
-import { SETTINGS } from "../../workflows/modernize/settings.ts";
 import { untilPaused } from "../drive-commands.ts";
-import { EXIT } from "../exit-codes.ts";
-import { Invocation } from "../invocation.ts";
+import type { Invocation } from "../invocation.ts";
 import { printable } from "../screen.ts";
-import { settingInput } from "../setting-input.ts";
+import { settingsGivenTo } from "../setting-input.ts";
 import { showFleet } from "./fleet-status.ts";
 
 const DEFAULT_BUDGET = { dollars: 200, tokens: 50_000_000 };
@@ -45,14 +43,15 @@ function readList(dir: string, name: string): Line[] {
 }
 
 /** `--budget` is the whole fleet's here, and no run's own. */
-export function runsInput({ options, dir }: Invocation): ReturnType<typeof settingInput> {
-  return settingInput(new Invocation({ ...options, C: [dir], budget: undefined }));
+export function runsInput({ options, dir, flags }: Invocation): SettingInput {
+  return settingsGivenTo({ options, dir, flags: flags.filter(({ flag }) => flag.name !== "--budget") });
 }
 
 /** What flags, the environment and the configuration file set. The rest is left to each repository. */
-function sharedSettings(invocation: Invocation): SharedSettings {
+async function sharedSettings(invocation: Invocation): Promise<SharedSettings> {
+  const { settings: shapes } = await FLEET_WORKFLOWS.main.load();
   const { dir } = invocation;
-  const settings = readSettings(SETTINGS, { dir, root: dir, commonDir: dir, subfolder: "" }, runsInput(invocation));
+  const settings = readSettings(shapes, { dir, root: dir, commonDir: dir, subfolder: "" }, runsInput(invocation));
   return Object.fromEntries(
     Object.entries(settings).flatMap(([key, { source, value }]) =>
       source === "default" ? [] : [[key, String(value)]],
@@ -65,9 +64,9 @@ function storeOf({ options, dir }: Invocation): string | undefined {
   return store && (/^[^/]+:/.test(store) ? store : resolve(dir, store));
 }
 
-function updatedFleet(invocation: Invocation, lines: readonly Line[] | undefined): Fleet {
+async function updatedFleet(invocation: Invocation, lines: readonly Line[] | undefined): Promise<Fleet> {
   const { dir, options } = invocation;
-  const last = lines ? findFleet(dir, modernize) : openFleet(dir, modernize);
+  const last = lines ? findFleet(dir, FLEET_WORKFLOWS.main) : openFleet(dir, FLEET_WORKFLOWS.main);
   const [address, store] = [options.temporal ?? last?.temporal?.address, storeOf(invocation) ?? last?.temporal?.store];
   if (last && !last.temporal && address)
     throw new InputError(`The fleet in ${dir} runs on this machine. Start one on Temporal in another folder.`);
@@ -75,10 +74,10 @@ function updatedFleet(invocation: Invocation, lines: readonly Line[] | undefined
   if (address && !store)
     throw new InputError("--temporal needs --store URL: a bare git repository that every worker can push to.");
   const budget = last?.budget ?? DEFAULT_BUDGET;
-  return saveFleet(dir, modernize, {
+  return saveFleet(dir, FLEET_WORKFLOWS.main, {
     id: last?.id ?? `fleet-${randomBytes(4).toString("hex")}`,
     members: lines?.map(({ member }) => member) ?? last?.members ?? [],
-    settings: { ...last?.settings, ...sharedSettings(invocation) },
+    settings: { ...last?.settings, ...(await sharedSettings(invocation)) },
     budget: {
       dollars: positive("--budget", options.budget, budget.dollars),
       tokens: positive("--token-budget", options.tokenBudget, budget.tokens),
@@ -120,7 +119,7 @@ export function driveFleet(
         store: storeOf(invocation) ?? fleet.temporal.store,
       });
     } else {
-      shareMavenRepository();
+      fleet.workflow.fleet?.prepareProcess?.();
       await passLocally(fleet, pass);
     }
     invocation.screen.print("");
@@ -133,7 +132,7 @@ export async function fleetRunCommand(invocation: Invocation, list: string | und
   const lines = list === undefined ? undefined : readList(invocation.dir, list);
   if (lines?.length === 0) throw new InputError(`The list ${list} names no repository.`);
   if (invocation.options.temporal) await withSdk(import("../../fleet/temporal/coordinator.ts"));
-  const fleet = updatedFleet(invocation, lines);
+  const fleet = await updatedFleet(invocation, lines);
   return driveFleet(invocation, fleet, fleet.members, lines);
 }
 
@@ -144,9 +143,8 @@ export async function fleetWorkerCommand(invocation: Invocation): Promise<void> 
     throw new InputError("A worker needs --temporal ADDRESS and --store URL, as the fleet has them.");
   const jobs = positive("--jobs", options.jobs, defaultJobs());
   const { serve } = await withSdk(import("../../fleet/temporal/worker.ts"));
-  shareMavenRepository();
+  const workflow = FLEET_WORKFLOWS.main;
+  workflow.fleet?.prepareProcess?.();
   screen.print(`Working for ${address}, on ${jobs} at a time. Ctrl-C hands the runs to other workers.`);
-  await untilPaused((signal) =>
-    serve(address, { dir: join(dir, ".fleet-worker"), store, workflow: modernize }, jobs, signal),
-  );
+  await untilPaused((signal) => serve(address, { dir: join(dir, ".fleet-worker"), store, workflow }, jobs, signal));
 }

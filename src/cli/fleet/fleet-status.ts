@@ -1,15 +1,17 @@
+import { FLEET_WORKFLOWS } from "../../app/workflows.ts";
+import type { FleetValues } from "../../engine/index.ts";
 import { type Fleet, openFleet } from "../../fleet/fleet.ts";
 import { isUsedUp, totalOf } from "../../fleet/ledger.ts";
-import { failuresByCause, Row, rowsOf } from "../../fleet/rows.ts";
-import { cellsOf, HEADER, totalsLine } from "../../fleet/table.ts";
+import { failuresByCause, fieldsOf, jsonOf, type Row, rowsOf } from "../../fleet/rows.ts";
+import { cellsOf, headerOf, totalsLine } from "../../fleet/table.ts";
 import { count, some } from "../../system/wording.ts";
-import { modernize } from "../../workflows/modernize/index.ts";
 import type { Invocation } from "../invocation.ts";
 import { printable } from "../screen.ts";
 
-function tableText(rows: readonly Row[]): string {
-  const lines = [HEADER, ...rows.map(cellsOf)];
-  const widths = HEADER.map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
+function tableText(fleet: Fleet, rows: readonly Row[]): string {
+  const header = headerOf(fleet);
+  const lines = [header, ...rows.map((row) => cellsOf(fleet, row))];
+  const widths = header.map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
   return lines
     .map((cells) =>
       cells
@@ -39,14 +41,14 @@ export function showFleet(invocation: Invocation, fleet: Fleet): Row[] {
   const rows = rowsOf(fleet);
   const causes = failuresByCause(rows);
   invocation.answer(
-    { fleet_id: fleet.id, repositories: rows, causes, spent: totalOf(rows), budget: fleet.budget },
+    { fleet_id: fleet.id, repositories: rows.map(jsonOf), causes, spent: totalOf(rows), budget: fleet.budget },
     () => {
       const failures = causes.map(
         ({ cause, repositories }) =>
           `${count(repositories.length, "repository", "repositories")}: ${cause}\n  ${some(repositories, 5)}`,
       );
       const parts = [
-        tableText(rows),
+        tableText(fleet, rows),
         totalsLine(rows, fleet.budget),
         ...failures,
         adviceOn(fleet, rows, invocation.command).join("\n"),
@@ -58,16 +60,11 @@ export function showFleet(invocation: Invocation, fleet: Fleet): Row[] {
 }
 
 export async function fleetStatusCommand(invocation: Invocation): Promise<void> {
-  const fleet = openFleet(invocation.dir, modernize);
+  const fleet = openFleet(invocation.dir, FLEET_WORKFLOWS.main);
   if (!invocation.options.csv) return void showFleet(invocation, fleet);
-  const [{ toCsv }, columns] = [
-    await import("../../system/csv.ts"),
-    Object.keys(Row.shape).filter((key): key is keyof Row => key in Row.shape),
-  ];
-  process.stdout.write(
-    toCsv(
-      columns,
-      rowsOf(fleet).map((row) => ({ ...row, dollars_complete: String(row.dollars_complete) })),
-    ),
+  const { toCsv } = await import("../../system/csv.ts");
+  const records = rowsOf(fleet).map(
+    (row): FleetValues => ({ ...jsonOf(row), dollars_complete: String(row.dollars_complete) }),
   );
+  process.stdout.write(toCsv(fieldsOf(fleet), records));
 }

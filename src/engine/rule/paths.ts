@@ -14,6 +14,8 @@ export interface PathPermissions {
   checkout: string;
   gitDir: string;
   runFolder: string;
+  /** Not paths but names: the files that the workflow protects in any folder. */
+  protectedFiles: readonly string[];
 }
 
 const MAX_LINKS = 40;
@@ -77,7 +79,10 @@ export function readFault(path: string, permissions: PathPermissions): string | 
   return isGitControl(path, permissions) ? `${path} is git's own configuration` : undefined;
 }
 
-export const WORKFLOW_FILES = ["gatewright.json", "LOOP.md", ".claude"];
+/** The names that no role may write: the engine's own settings files, and those that the workflow declares. */
+export function protectedNames(workflowFiles: readonly string[]): string[] {
+  return ["gatewright.json", ...workflowFiles, ".claude"];
+}
 
 /** Why no role may write this, whatever its scope. */
 export function protectedFault(path: string, permissions: PathPermissions): string | undefined {
@@ -86,7 +91,8 @@ export function protectedFault(path: string, permissions: PathPermissions): stri
   if (isWithin(path, runFolder) && !isOwnFolder) return `${path} is part of the run's state`;
   if (isWithin(path, gitDir) || basename(path) === ".git") return `${path} belongs to git`;
   const names = pathInRepository(path, permissions).toLowerCase().split(sep);
-  if (WORKFLOW_FILES.some((name) => names.includes(name.toLowerCase()))) return `${path} configures the workflow`;
+  if (protectedNames(permissions.protectedFiles).some((name) => names.includes(name.toLowerCase())))
+    return `${path} configures the workflow`;
   return readFault(path, permissions);
 }
 

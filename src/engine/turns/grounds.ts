@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Git } from "../../system/git.ts";
 import type { Sandbox } from "../agent.ts";
-import { isSecretName, isWithin, type PathPermissions, resolvePath, WORKFLOW_FILES } from "../rule/paths.ts";
+import { isSecretName, isWithin, type PathPermissions, protectedNames, resolvePath } from "../rule/paths.ts";
 import type { WorkHost } from "../work.ts";
 import type { Survey } from "./folder-state.ts";
 import { settingsOf } from "./git-facts.ts";
@@ -15,12 +15,12 @@ export interface Grounds extends PathPermissions, Survey {
   scope: Scope;
 }
 
-export function groundsOf({ project, git, folder }: WorkHost, scope: Scope): Grounds {
+export function groundsOf({ project, git, folder, protectedFiles }: WorkHost, scope: Scope): Grounds {
   const own = scope.worktree?.own;
   const [root, cwd] = own ? [own.dir, own.projectDir] : [project.root, project.dir];
   const absolute = (paths: readonly string[] = []): string[] => paths.map((path) => resolvePath(cwd, path));
   const outputs = own?.outputDirs ?? [];
-  const configuration = [root, cwd].flatMap((dir) => WORKFLOW_FILES.map((name) => join(dir, name)));
+  const configuration = [root, cwd].flatMap((dir) => protectedNames(protectedFiles).map((name) => join(dir, name)));
   return {
     cwd,
     root,
@@ -29,6 +29,7 @@ export function groundsOf({ project, git, folder }: WorkHost, scope: Scope): Gro
     checkout: project.root,
     gitDir: project.commonDir,
     runFolder: folder,
+    protectedFiles,
     writes: [...absolute(scope.writes), ...(scope.builds ? outputs : [])],
     except: absolute(scope.except),
     watched: [...new Set([...absolute(scope.watched), ...configuration])],
@@ -43,11 +44,11 @@ export async function untrackedSecrets(checkout: Git): Promise<string[]> {
 }
 
 export async function sandboxOf(grounds: Grounds, secrets: readonly string[]): Promise<Sandbox> {
-  const { root, cwd, writes, except, gitDir, runFolder, scope, git } = grounds;
+  const { root, cwd, writes, except, gitDir, runFolder, protectedFiles, scope, git } = grounds;
   const gitDirs = scope.commits ? [gitDir, await git.run(["rev-parse", "--absolute-git-dir"])] : [];
   const readOnly = [
     ...except.filter((path) => !writes.some((written) => isWithin(written, path))),
-    ...[root, cwd].flatMap((dir) => WORKFLOW_FILES.map((name) => join(dir, name))),
+    ...[root, cwd].flatMap((dir) => protectedNames(protectedFiles).map((name) => join(dir, name))),
     ...["hooks", "config", "gatewright"].map((name) => join(gitDir, name)),
     ...(isWithin(root, runFolder) ? ["state.json", "decisions"].map((name) => join(runFolder, name)) : [runFolder]),
   ];

@@ -5,11 +5,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sha256 } from "../../system/hash.ts";
 import { writeJson } from "../../system/json-file.ts";
 import { duration, some } from "../../system/wording.ts";
-import { NeedsPerson } from "../interruptions.ts";
 import { isSecretName } from "../rule/paths.ts";
 import type { AgentInvocation, Usage } from "../state.ts";
 import { requireRunFolder, updatePhase } from "../store.ts";
 import type { Progress, Work, WorkHost } from "../work.ts";
+import { NeedsPerson, WorkError } from "../work-errors.ts";
 import { checkTurn } from "./after-turn.ts";
 import { budgetOf, budgetQuestion, RAISE, usedUp } from "./budget.ts";
 import { surveyFolder } from "./folder-state.ts";
@@ -23,11 +23,18 @@ import { TURN_VARIABLE, type TurnRequest, type TurnResult } from "./turn-request
 type Ending = NonNullable<AgentInvocation["ending"]>;
 
 const MAX_TEXT = 64 * 1024;
+const LOG_LINE = "\nTranscript and log: ";
 const FIRST_WAIT_MS = 30_000;
 const LONGEST_WAIT_MS = 30 * 60_000;
 
 /** Looking for them walks the whole checkout, so it is done once for each driver. */
 const secretsOf = new WeakMap<object, Promise<string[]>>();
+
+/** Only a crash is worth another attempt. */
+function errorOf({ cause, message }: Extract<Ending, { kind: "failed" }>): WorkError {
+  const [summary] = message.split(LOG_LINE);
+  return cause === "crash" ? new WorkError(message, summary) : new NeedsPerson(message, summary);
+}
 
 export class Turn {
   readonly #work: Work;
@@ -64,8 +71,7 @@ export class Turn {
       }
       if (last && last.faults.length > 0) return { text: "", faults: last.faults };
       const ending = last?.ending;
-      if (ending?.kind === "failed")
-        throw ending.cause === "crash" ? new Error(ending.message) : new NeedsPerson(ending.message);
+      if (ending?.kind === "failed") throw errorOf(ending);
       if (ending?.kind === "rate-limited") await this.#waitUntil(Date.parse(ending.until));
       if (last && ending?.kind === "finished" && !this.#grant(last)) return { text: ending.text, faults: [] };
       this.#requireBudget(all);
@@ -194,7 +200,7 @@ export class Turn {
     const failed = (cause: string, what: string): Ending => ({
       kind: "failed",
       cause,
-      message: `The ${name}'s program, ${agent.name}, failed. ${what}\nTranscript and log: ${join(this.#host.folder, invocation.folder)}`,
+      message: `The ${name}'s program, ${agent.name}, failed. ${what}${LOG_LINE}${join(this.#host.folder, invocation.folder)}`,
     });
     switch (ending.kind) {
       case "finished":

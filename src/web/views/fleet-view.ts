@@ -1,7 +1,7 @@
 import { findRuns, type Run, type Workflow } from "../../engine/index.ts";
 import { type Fleet, hasStarted, runFor } from "../../fleet/fleet.ts";
 import { failuresByCause, rowsOf } from "../../fleet/rows.ts";
-import { cellsOf, HEADER, totalsLine } from "../../fleet/table.ts";
+import { cellsOf, headerOf, totalsLine } from "../../fleet/table.ts";
 import type { FleetView } from "../views.ts";
 
 export function runsOfFleet(fleet: Fleet, workflows: readonly Workflow[]): Run[] {
@@ -16,8 +16,8 @@ export function runsOfFleet(fleet: Fleet, workflows: readonly Workflow[]): Run[]
 export function fleetView(fleet: Fleet): FleetView {
   const rows = rowsOf(fleet);
   return {
-    header: HEADER,
-    rows: rows.map((row) => ({ run: row.run_id, cells: cellsOf(row) })),
+    header: headerOf(fleet),
+    rows: rows.map((row) => ({ run: row.run_id, cells: cellsOf(fleet, row) })),
     totals: totalsLine(rows, fleet.budget),
     causes: failuresByCause(rows),
   };

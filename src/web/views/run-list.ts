@@ -28,7 +28,7 @@ export function summaryOf(record: RunRecord): RunSummary {
   return {
     id: state.run_id,
     workflow: state.workflow,
-    project: [...new Set([basename(run.projectDir), run.workflow.subject?.(run.folder) ?? []].flat())].join(" / "),
+    project: [...new Set([basename(run.projectDir), run.workflow.label?.(run.folder) ?? []].flat())].join(" / "),
     state: state.current_state,
     ...standingOf(record),
     gate: state.gate?.id,

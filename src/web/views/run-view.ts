@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { describeSpending, type RunRecord, type Spending, statusOf } from "../../engine/index.ts";
+import { answerCommandFor, describeSpending, type RunRecord, type Spending, statusOf } from "../../engine/index.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Draft, GateView, RunView } from "../views.ts";
 import { servable } from "./run-files.ts";
@@ -14,8 +14,8 @@ export function draftOf({ run }: RunRecord, name: string): Draft {
 
 /** The settings that the report at the open gate was written for. */
 export function shownSettings({ run, state }: RunRecord): readonly string[] {
-  const row = run.workflow.table.states[state.current_state];
-  return (row?.kind === "approval" && row.shows) || [];
+  const spec = run.workflow.table.states[state.current_state];
+  return (spec?.kind === "approval" && spec.shows) || [];
 }
 
 function gateOf(record: RunRecord): GateView | undefined {
@@ -34,7 +34,8 @@ function gateOf(record: RunRecord): GateView | undefined {
       };
     case "question": {
       const { text, from, choices = [], keywords = [], details } = gate.question;
-      return { id, kind: gate.kind, text, from, suggested: gate.question.default ?? details?.ring, choices, keywords };
+      const suggested = gate.question.default ?? answerCommandFor(record.run.workflow, details)?.argument;
+      return { id, kind: gate.kind, text, from, suggested, choices, keywords };
     }
     case "mitigation":
       return { id, kind: gate.kind, failedState: gate.failed_state, error: gate.error };

@@ -1,4 +1,4 @@
-import type { WorkflowCode } from "../../engine/index.ts";
+import type { WorkflowCode, WorkOf } from "../../engine/index.ts";
 import { checkInput } from "./check-input.ts";
 import { code } from "./code/code.ts";
 import { determine, testGate } from "./determine/determine.ts";
@@ -6,9 +6,10 @@ import { diagnose } from "./diagnose.ts";
 import { discover } from "./discover/discover.ts";
 import { DISPLAY } from "./display.ts";
 import { SETTINGS } from "./settings.ts";
+import type { TABLE } from "./table.ts";
 import { test } from "./test/test-phase.ts";
 
-export const CODE: WorkflowCode = {
+export const CODE: WorkflowCode<WorkOf<typeof TABLE>> = {
   settings: SETTINGS,
   check: checkInput,
   diagnose,

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { AGENT_SETTINGS, roleSettings } from "../../agents/settings.ts";
 import { optionalText, type SettingValues, valuesOf, type Work, whole } from "../../engine/index.ts";
 import { described } from "../../system/described.ts";
+import { matchesAny } from "../../system/wildcards.ts";
 
 const between = (least: number, most: number): z.ZodMiniNumber<number> => z.number().check(z.gte(least), z.lte(most));
 
@@ -105,14 +106,6 @@ export function mavenArgs({ MODERNIZATION_MAVEN_ARGS: args = "" }: ModernizeSett
 
 export function listOf(text: string | undefined): string[] {
   return text?.match(/[^\s,]+/g) ?? [];
-}
-
-/** In a pattern, `*` stands for any text. Letter case does not count. */
-export function matchesAny(name: string, patterns: readonly string[]): boolean {
-  const literal = (part: string): string => part.replace(/[^\w ]/g, "\\$&");
-  return patterns.some((pattern) =>
-    new RegExp(`^${pattern.trim().split(/\*+/).map(literal).join(".*")}$`, "i").test(name),
-  );
 }
 
 export function isIgnored(name: string, patterns: string | undefined): boolean {

@@ -1,46 +1,45 @@
 import { join } from "node:path";
-import { defineTable, type Workflow } from "../../engine/index.ts";
+import { defineWorkflow, findRuns, runOf, type Workflow } from "../../engine/index.ts";
 import { entriesOf } from "../../system/folder-entries.ts";
+import { TABLE } from "./table.ts";
 
-const TABLE = defineTable({
-  initial: "INIT",
-  states: {
-    INIT: { kind: "pass", on: { next: "PR_DRAFTING" } },
-    PR_DRAFTING: {
-      kind: "work",
-      phase: "pr",
-      on: { drafted: "PR_APPROVAL", "no remote": "CLOSING", failed: "MITIGATION_WAIT" },
-    },
-    PR_APPROVAL: {
-      kind: "approval",
-      shows: ["PR_BASE"],
-      on: { approved: "PUBLISHING", rejected: "PR_DRAFTING", finish: "CLOSING" },
-    },
-    PUBLISHING: {
-      kind: "work",
-      phase: "pr",
-      fixed: ["PR_BASE"],
-      on: { published: "CLOSING", failed: "MITIGATION_WAIT" },
-    },
-    CLOSING: { kind: "work", phase: "pr", on: { finished: "DONE", failed: "MITIGATION_WAIT" } },
-    MITIGATION_WAIT: { kind: "mitigation", on: { aborted: "DONE" } },
-    DONE: { kind: "done" },
-  },
-});
-
-/** Delivers the `code.branch` of a finished run of `source`. It is kept inside that run, and is archived with it. */
+/**
+ * Opens a pull request for the branch of a finished run of `source`. Its run folder is inside that run's, so the two
+ * are archived together.
+ */
 export function pullRequestFor(source: Workflow): Workflow {
-  return {
+  return defineWorkflow({
     name: "pr",
     table: TABLE,
     folder: (projectDir) => {
       const outer = source.folder(projectDir);
       return outer && join(outer, "pull-request");
     },
-    former: (projectDir) => {
+    earlierRunFolders: (projectDir) => {
       const outer = source.folder(projectDir);
       return outer ? entriesOf(join(outer, "archive")).map((archived) => join(archived, "pull-request")) : [];
     },
+    phaseTitles: { pr: "Pull request" },
+    command: {
+      help: `push a finished ${source.name} run's branch, and open its pull request`,
+      purpose: "offers a finished upgrade as a pull request",
+      startFlags: [
+        {
+          name: "--base",
+          value: "branch",
+          help: "the branch to merge into; by default the current one",
+          setting: "PR_BASE",
+        },
+      ],
+      prepare: async ({ workflow, dir, input }) => ({
+        run: runOf(workflow, findRuns([source], dir)[0]?.projectDir ?? dir),
+        input,
+      }),
+      followUps: {
+        finished: [{ command: "clean", purpose: "remove the run's worktrees" }],
+        aborted: [{ command: "pr", purpose: "start again" }],
+      },
+    },
     load: async () => (await import("./phases.ts")).codeFor(source),
-  };
+  });
 }

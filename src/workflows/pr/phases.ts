@@ -10,6 +10,7 @@ import {
   type Work,
   type Workflow,
   type WorkflowCode,
+  type WorkOf,
   type WorkResult,
 } from "../../engine/index.ts";
 import {
@@ -30,6 +31,7 @@ import { report } from "../../system/markdown.ts";
 import { DISPLAY } from "./display.ts";
 import { finishedRun } from "./finished-run.ts";
 import { SETTINGS } from "./settings.ts";
+import type { TABLE } from "./table.ts";
 
 const PREFIX = "PR_AUTHOR";
 const PLAIN_FORM =
@@ -53,7 +55,10 @@ function draftFromSummary(summary: string): Draft {
   return { title: target ? `Upgrade to ${target}` : heading.replace(/^# /, ""), body: rest.join("\n\n") };
 }
 
-async function draft(work: Work, { change, summary }: { change: Change; summary: string }): Promise<WorkResult> {
+async function draft(
+  work: Work,
+  { change, summary }: { change: Change; summary: string },
+): Promise<WorkResult<"drafted" | "no remote">> {
   const role = authorOf(work);
   const destination = await destinationOf(work, change);
   const { rejection } = work.state;
@@ -73,14 +78,14 @@ async function draft(work: Work, { change, summary }: { change: Change; summary:
   return destination ? offer(work, change, destination, "a new draft") : { outcome: "no remote" };
 }
 
-async function close(work: Work): Promise<WorkResult> {
+async function close(work: Work): Promise<WorkResult<"finished">> {
   const { branch, ...delivery } = work.outputs(z.extend(Delivery, { branch: z.string() }));
   const path = join(work.runFolder, "summary.md");
   writeAtomic(path, report("Pull request", deliveryPhrase(delivery, branch)));
   return { outcome: "finished", report: path, draft: draftLeft(work) };
 }
 
-export function codeFor(source: Workflow): WorkflowCode {
+export function codeFor(source: Workflow): WorkflowCode<WorkOf<typeof TABLE>> {
   return {
     settings: SETTINGS,
     check: async (project, values) => {

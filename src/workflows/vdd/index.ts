@@ -1,19 +1,27 @@
 import { basename, join } from "node:path";
-import type { Workflow } from "../../engine/index.ts";
+import { defineWorkflow } from "../../engine/index.ts";
 import { entriesOf } from "../../system/folder-entries.ts";
-import { runFolderOf, SCRATCH, slugIn, WORKTREES } from "./files/places.ts";
+import { COMMAND } from "./command.ts";
+import { LOOP_FILE, runFolderOf, SCRATCH, slugIn, WORKTREES } from "./files/places.ts";
 import { TABLE } from "./table.ts";
 
-export const vdd: Workflow = {
+export const vdd = defineWorkflow({
   name: "vdd",
   table: TABLE,
   folder: (projectDir) => {
     const slug = slugIn(projectDir);
     return slug && runFolderOf(projectDir, slug);
   },
-  offshoots: (projectDir) => entriesOf(join(projectDir, WORKTREES)),
-  former: (projectDir) =>
+  nestedProjects: (projectDir) => entriesOf(join(projectDir, WORKTREES)),
+  earlierRunFolders: (projectDir) =>
     entriesOf(join(projectDir, SCRATCH)).map((tracker) => runFolderOf(projectDir, basename(tracker))),
-  subject: (runFolder) => /([^/]+)\/\.run(?:\/archive\/[^/]+)?$/.exec(runFolder)?.[1],
+  label: (runFolder) => /([^/]+)\/\.run(?:\/archive\/[^/]+)?$/.exec(runFolder)?.[1],
+  phaseTitles: { pr: "Pull request" },
+  statusLines: (outputs) =>
+    Object.values(outputs).flatMap(({ doorbell }) =>
+      typeof doorbell === "string" ? `Last Doorbell: ${doorbell}` : [],
+    ),
+  protectedFiles: [LOOP_FILE],
+  command: COMMAND,
   load: async () => (await import("./phases.ts")).CODE,
-};
+});

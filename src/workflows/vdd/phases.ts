@@ -1,5 +1,5 @@
 import { checkPrograms, diagnosePrograms } from "../../agents/diagnose.ts";
-import type { Diagnosis, Work, WorkflowCode, WorkResult } from "../../engine/index.ts";
+import type { Diagnosis, Work, WorkflowCode, WorkOf } from "../../engine/index.ts";
 import { publish } from "../../pull-request/index.ts";
 import { isInstalled } from "../../system/installed.ts";
 import { codeReview } from "./code/code-review.ts";
@@ -16,9 +16,10 @@ import { SETTINGS } from "./settings.ts";
 import { listModels, requireApprovedList } from "./setup/model-approval.ts";
 import { placing } from "./setup/placing.ts";
 import { retireWorktree } from "./start/retire.ts";
+import type { TABLE } from "./table.ts";
 
 /** For work that spawns a role or runs the verify command. */
-function approved(run: (context: Context) => Promise<WorkResult>): (work: Work) => Promise<WorkResult> {
+function approved<Result>(run: (context: Context) => Promise<Result>): (work: Work) => Promise<Result> {
   return async (work) => {
     const context = contextOf(work);
     requireApprovedList(context);
@@ -35,7 +36,7 @@ function diagnoseGh(): Diagnosis {
   };
 }
 
-export const CODE: WorkflowCode = {
+export const CODE: WorkflowCode<WorkOf<typeof TABLE>> = {
   settings: SETTINGS,
   check: async (_, values) => checkPrograms([...new Set(hostedRoles(values).map(({ agent }) => agent.name))]),
   diagnose: async (_, values) => [...(await diagnosePrograms(values)), diagnoseGh()],

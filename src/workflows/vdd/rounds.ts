@@ -30,7 +30,7 @@ export async function review(
   context: Context,
   name: "Plan-Reviewer" | "Code-Reviewer",
   changes: string,
-): Promise<WorkResult> {
+): Promise<WorkResult<"signed off" | "findings open">> {
   const { work, loop, tracker } = context;
   const { rung: round, commit } = ledgerOf(work);
   const author = name === "Plan-Reviewer" ? "Planner" : "Coder";

@@ -2,12 +2,14 @@
  * Loops for the many rule and fault cases. The engine, git and gh are real, and the agent program is a stand-in in this
  * process: each role does its honest best unless a test scripts a turn. tests/e2e/vdd.test.ts has the real programs.
  */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { vi } from "vitest";
 import { decide, resume, start } from "../../../src/engine/driving.ts";
 import { statusOf } from "../../../src/engine/index.ts";
 import { loopText } from "../../../src/workflows/vdd/files/loop-file.ts";
+import { vdd } from "../../../src/workflows/vdd/index.ts";
 import { roleNamed } from "../../../src/workflows/vdd/roles/cast.ts";
 import { prepareLoop } from "../../../src/workflows/vdd/start/prepare.ts";
 import { prepareRestart } from "../../../src/workflows/vdd/start/restart.ts";
@@ -146,6 +148,7 @@ const SETTINGS = { VDD_VERIFY: "sh check.sh" };
 /** A new loop, driven to where it first needs a person. */
 export async function newLoop(script, { dir = project(), request = {}, settings = {}, driving } = {}) {
   const { run, input, notes } = await prepareLoop(
+    vdd,
     dir,
     { task: "Greet", ...request },
     inputOf({ ...SETTINGS, ...settings }),
@@ -167,7 +170,7 @@ export async function loopFrom(
   }
   write(dir, { "LOOP.md": loopText({ ...LOOP, ...loop }), ...files });
   const turns = castIn(dir, script);
-  const driver = driverOf((await prepareRestart(dir)).run, driving);
+  const driver = driverOf((await prepareRestart(vdd, dir)).run, driving);
   await driver.begin(inputOf({ ...SETTINGS, ...settings }));
   return { ...driver, dir, turns, order: () => turns.map(({ role, round }) => `${role} ${round || ""}`.trim()) };
 }

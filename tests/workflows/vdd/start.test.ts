@@ -77,19 +77,21 @@ describe("a new loop", () => {
     arrange?.(dir);
     const content = () => Object.entries(filesOf(dir)).filter(([path]) => !path.endsWith(".lock"));
     const before = content();
-    await expect(prepareLoop(dir, { task: "Greet", ...request }, inputOf())).rejects.toThrow(fault);
+    await expect(prepareLoop(vdd, dir, { task: "Greet", ...request }, inputOf())).rejects.toThrow(fault);
     expect(content()).toEqual(before);
   });
 
   it("is refused for a wrong setting before anything is written, and is never guessed", async () => {
     const dir = project();
-    await expect(prepareLoop(dir, { task: "Greet" }, inputOf({ VDD_MAX_ROUNDS: 0 }))).rejects.toThrow("from 1 to 100");
-    await expect(prepareLoop(dir, { task: "Greet" }, inputOf({ VDD_CODER_AGENT: "none" }))).rejects.toThrow(
+    await expect(prepareLoop(vdd, dir, { task: "Greet" }, inputOf({ VDD_MAX_ROUNDS: 0 }))).rejects.toThrow(
+      "from 1 to 100",
+    );
+    await expect(prepareLoop(vdd, dir, { task: "Greet" }, inputOf({ VDD_CODER_AGENT: "none" }))).rejects.toThrow(
       "The Coder needs a coding agent",
     );
     expect(existsSync(join(dir, "LOOP.md"))).toBe(false);
     write(dir, SIGNED_PLAN);
-    await expect(prepareRestart(dir)).rejects.toThrow('Start one: gatewright vdd "WHAT TO BUILD"');
+    await expect(prepareRestart(vdd, dir)).rejects.toThrow('Start one: gatewright vdd "WHAT TO BUILD"');
   });
 
   it("never continues an old one unasked, and moves its files aside or goes on from them", async () => {
@@ -169,7 +171,7 @@ describe("--worktree", () => {
     ];
     const loops = [];
     for (const task of ["Greet", "Wave"]) {
-      const { run, input } = await prepareLoop(dir, { task, worktree: true }, inputOf());
+      const { run, input } = await prepareLoop(vdd, dir, { task, worktree: true }, inputOf());
       castIn(run.projectDir, { Coder });
       loops.push({ ...driverOf(run), input });
     }
@@ -181,13 +183,15 @@ describe("--worktree", () => {
     ]);
     expect(git(dir, "status", "-sb")).toBe("## main\n M base.txt\n?? gatewright.json");
     expect(selectRun([vdd], dir, "wave").folder).toBe(join(dir, ".scratch/.worktrees/wave/.scratch/wave/.run"));
-    await expect(prepareLoop(dir, { task: "Wave", worktree: true }, inputOf())).rejects.toThrow("already holds a loop");
+    await expect(prepareLoop(vdd, dir, { task: "Wave", worktree: true }, inputOf())).rejects.toThrow(
+      "already holds a loop",
+    );
   });
 
   it("takes up the worktree that a killed start left, unless it is on another branch or has edits", async () => {
     const dir = project();
     const home = join(dir, ".scratch/.worktrees/wave");
-    const start = (more) => prepareLoop(dir, { task: "Wave", worktree: true, ...more }, inputOf());
+    const start = (more) => prepareLoop(vdd, dir, { task: "Wave", worktree: true, ...more }, inputOf());
     git(dir, "worktree", "add", "-qb", "wave", home);
     await expect(start({ branch: "other" })).rejects.toThrow("git worktree remove");
     write(home, { "mine.txt": "" });
@@ -199,7 +203,7 @@ describe("--worktree", () => {
 
   it("lets only one of two starts have a slug", async () => {
     const dir = project();
-    const start = (task) => prepareLoop(dir, { task, slug: "wave", worktree: true }, inputOf());
+    const start = (task) => prepareLoop(vdd, dir, { task, slug: "wave", worktree: true }, inputOf());
     const results = await Promise.allSettled([start("One"), start("Two")]);
     expect(results.map(({ reason }) => reason?.message).sort()).toEqual([
       expect.stringMatching(/is starting a loop|already holds a loop/),

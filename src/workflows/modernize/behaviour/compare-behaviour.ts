@@ -2,8 +2,8 @@
 import * as z from "zod/mini";
 import { artifactOf } from "../../../maven/declarations.ts";
 import type { Module } from "../../../maven/effective-pom.ts";
+import { matchesAny } from "../../../system/wildcards.ts";
 import { count, some } from "../../../system/wording.ts";
-import { matchesAny } from "../settings.ts";
 import { type AutoConfiguration, type Behaviour, Route } from "./recorder.ts";
 
 const Lost = z.object({

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { Suspension, spendingOf, type Work, type WorkResult } from "../../../engine/index.ts";
+import { Suspension, spendingOf, type Work, WorkError, type WorkResult } from "../../../engine/index.ts";
 import { checkJdk } from "../../../maven/jdk.ts";
 import { Releases } from "../../../maven/releases.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
@@ -82,7 +82,7 @@ function writeReports(coding: Coding, verdict: Verdict, fault: string | undefine
 }
 
 /** Stage E. */
-async function finish(coding: Coding): Promise<WorkResult> {
+async function finish(coding: Coding): Promise<WorkResult<"build green">> {
   const { work, worktree, facts, start, branch, target } = coding;
   const verdict = await coding.verifier.verify(await worktree.treeOf("HEAD"), "final", "Final build");
   if (verdict.red) throw new RedBuild(verdict, verdict.red);
@@ -142,17 +142,18 @@ function explained(coding: Coding, { verdict, message }: RedBuild): Error {
   const { work, worktree, branch } = coding;
   writeReports(coding, verdict, message);
   const report = join(work.dir, verdict.red && verdict.behaviour ? "behaviour-report.md" : "build-report.md");
-  return new Error(
+  return new WorkError(
     [
       message,
       `Every remaining error: ${report}`,
       `Log: ${join(work.runFolder, verdict.build.log)}`,
       `The work so far is on the branch ${branch}. Mend it in ${worktree.projectDir} and retry, which keeps your edits.`,
     ].join("\n"),
+    message,
   );
 }
 
-export async function code(work: Work): Promise<WorkResult> {
+export async function code(work: Work): Promise<WorkResult<"build green">> {
   const coding = await preflight(work);
   const { worktree } = coding;
   // What is in the worktree when an entry begins is a person's. What appears later, no commit holding it, is half-made.

@@ -44,7 +44,7 @@ function preview(bench: Bench, facts: Facts, target: Target): Promise<Assessed<M
   });
 }
 
-export async function determine(work: Work): Promise<WorkResult> {
+export async function determine(work: Work): Promise<WorkResult<"plan written">> {
   const { rejection } = work.state;
   const facts = rejection === undefined ? readFacts(work) : await collect(work);
   const settings = settingsOf(work);
@@ -82,7 +82,9 @@ export async function determine(work: Work): Promise<WorkResult> {
   return { outcome: "plan written", report: join(work.dir, "modernization-plan.md"), review: { tree: facts.tree } };
 }
 
-export async function testGate(work: Work): Promise<WorkResult> {
+export async function testGate(
+  work: Work,
+): Promise<WorkResult<"score at or above threshold" | "score below threshold">> {
   const passes = meetsThreshold(
     work.outputs(DetermineOutputs).testability_score,
     settingsOf(work).MODERNIZATION_TESTABILITY_THRESHOLD,

@@ -128,7 +128,7 @@ export async function collect(anyPhase: Work): Promise<Facts> {
   return facts;
 }
 
-export async function discover(work: Work): Promise<WorkResult> {
+export async function discover(work: Work): Promise<WorkResult<"report written">> {
   const { tree } = await collect(work);
   return { outcome: "report written", report: join(work.dir, "discover-report.md"), review: { tree } };
 }

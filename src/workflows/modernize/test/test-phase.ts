@@ -18,7 +18,7 @@ import { NOTHING_WRITTEN, runRound } from "./round.ts";
 import { Standing, standingFile, TestOutputs, testabilityAt } from "./standing.ts";
 import { droppedTests, roundsTable, shortfall } from "./test-report.ts";
 
-export async function test(work: Work): Promise<WorkResult> {
+export async function test(work: Work): Promise<WorkResult<"threshold reached or cap hit">> {
   const { rejection, run_id } = work.state;
   const facts = rejection === undefined ? readFacts(work) : await collect(work);
   const settings = settingsOf(work);

@@ -5,7 +5,7 @@ import type { Context } from "../context.ts";
 import { ledgerOf } from "../ledger.ts";
 import { review } from "../rounds.ts";
 
-export async function codeReview(context: Context): Promise<WorkResult> {
+export async function codeReview(context: Context): Promise<WorkResult<"signed off" | "findings open" | "moved">> {
   const { work, loop } = context;
   const { rounds, rung, commit } = ledgerOf(work);
   await enterFeatureBranch(context);

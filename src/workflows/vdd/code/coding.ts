@@ -32,7 +32,7 @@ function openingOf({ work }: Context, ledger: Ledger, failing: string | null): s
   return failing ? `${signOff}\n\nThe project did not pass before you began. ${failing}` : signOff;
 }
 
-export async function coding(context: Context): Promise<WorkResult> {
+export async function coding(context: Context): Promise<WorkResult<"rang" | "stopped">> {
   const { work, loop } = context;
   if (!goesOn(context, "code")) return { outcome: "stopped" };
   await enterFeatureBranch(context);

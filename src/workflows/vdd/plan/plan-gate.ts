@@ -27,7 +27,12 @@ function planReport(slug: string, signOff: Review | undefined, spec: PlanFile, t
   );
 }
 
-export async function planGate({ work, loop, tracker, settings }: Context): Promise<WorkResult> {
+export async function planGate({
+  work,
+  loop,
+  tracker,
+  settings,
+}: Context): Promise<WorkResult<"go on" | "approval wanted">> {
   if (settings.VDD_APPROVE_PLAN === "no") return { outcome: "go on" };
   const read = (name: string): PlanFile => ({
     path: trackerOf(loop.slug) + name,

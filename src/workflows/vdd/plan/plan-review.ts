@@ -24,7 +24,7 @@ async function pointAtChanges({ work, root, tracker }: Context, round: number): 
   return `What has changed in the plan since your last review is in \`${relative(root, diff)}\`.`;
 }
 
-export async function planReview(context: Context): Promise<WorkResult> {
+export async function planReview(context: Context): Promise<WorkResult<"signed off" | "findings open">> {
   const { work } = context;
   await enterFeatureBranch(context);
   const changes = await work.step({ id: "changes", title: "", result: z.string() }, () =>

@@ -38,7 +38,7 @@ async function awaitDoorbell(context: Context, round: number, message: string): 
   }
 }
 
-export async function planning(context: Context): Promise<WorkResult> {
+export async function planning(context: Context): Promise<WorkResult<"rang" | "stopped">> {
   const { work, loop, settings } = context;
   if (!goesOn(context, "plan")) return { outcome: "stopped" };
   const ledger = ledgerOf(work);

@@ -1,15 +1,8 @@
 import { basename, dirname } from "node:path";
-import { findRuns, loadDriver, type Run, selectRun, statusOf } from "../../../engine/index.ts";
+import { type AnswerRequest, findRuns, loadDriver, type Run, selectRun, statusOf } from "../../../engine/index.ts";
 import { InputError } from "../../../system/errors.ts";
 import { readLoop } from "../files/loop-file.ts";
-import { vdd } from "../index.ts";
 import { ringFault } from "./ring-fault.ts";
-
-/** The Doorbell names its tracker, which tells loops that run side by side apart. */
-export function runRungBy(line: string, dir: string, name: string | undefined): Run {
-  const named = findRuns([vdd], dir).find(({ folder }) => line.includes(`/${basename(dirname(folder))}/`));
-  return (name === undefined && named) || selectRun([vdd], dir, name);
-}
 
 /** Records an external Planner's Doorbell, from any process. It is a trigger: none of its words are kept. */
 export async function ring(run: Run, message: string): Promise<void> {
@@ -25,4 +18,12 @@ export async function ring(run: Run, message: string): Promise<void> {
   const fault = ringFault(message, { root: run.projectDir, loop, round: Number(next.details.round) });
   if (fault) throw new InputError(fault);
   await decide(run, { verdict: "answer", text: next.details.ring, gate: next.gate, settings: { flags: {}, env: {} } });
+}
+
+/** `gatewright vdd ring`. When several loops run side by side, the tracker folder in the Doorbell says which is meant. */
+export async function recordDoorbell({ workflow, dir, runName, argument: line }: AnswerRequest): Promise<Run> {
+  const named = findRuns([workflow], dir).find(({ folder }) => line.includes(`/${basename(dirname(folder))}/`));
+  const run = (runName === undefined && named) || selectRun([workflow], dir, runName);
+  await ring(run, line);
+  return run;
 }

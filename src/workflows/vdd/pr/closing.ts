@@ -6,7 +6,7 @@ import type { Context } from "../context.ts";
 import { ledgerOf } from "../ledger.ts";
 import { summaryReport } from "./summary-report.ts";
 
-export async function closing({ work, loop }: Context): Promise<WorkResult> {
+export async function closing({ work, loop }: Context): Promise<WorkResult<"finished" | "aborted">> {
   const code = ledgerOf(work.in("code")).rounds;
   const isSignedOff = code.at(-1)?.signed_off ?? false;
   const invocations = work.invocations();

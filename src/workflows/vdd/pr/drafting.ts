@@ -11,7 +11,7 @@ import { foldFixups } from "./fold.ts";
 const PLAIN_FORM =
   "The body has two sections, `## Problem Statement` and `## Solution`. Take them from the Spec, cut to what the reader needs and corrected wherever the code came out otherwise.";
 
-export async function drafting(context: Context): Promise<WorkResult> {
+export async function drafting(context: Context): Promise<WorkResult<"drafted" | "left to the user" | "moved">> {
   const { work, loop, values } = context;
   const { base, branch, slug } = loop;
   const signOff = ledgerOf(work.in("code")).rounds.at(-1);

@@ -23,7 +23,7 @@ function listOf(context: Context): string[] {
   ];
 }
 
-export async function listModels(context: Context): Promise<WorkResult> {
+export async function listModels(context: Context): Promise<WorkResult<"listed">> {
   const { work, root, loop, settings } = context;
   if (settings.VDD_VERIFY === undefined && setupOf(work).verify === undefined) {
     const text = `Which command tests this project? It has to pass before any code is reviewed. Answer "${NO_VERIFY}" if there is none.`;

@@ -6,7 +6,7 @@ import type { Context } from "../context.ts";
 import { CODE_REVIEW } from "../files/places.ts";
 import { type Review, record, recordReview } from "../ledger.ts";
 import { doorbellLine, type Ringer } from "../roles/doorbell.ts";
-import { positionOf } from "./position.ts";
+import { type Position, positionOf } from "./position.ts";
 
 /** The Doorbell has no counts: they would come from below the Round line, with no claim to hold them against. */
 function adopt({ work, loop }: Context, phase: string, role: Ringer, review: Review): void {
@@ -15,7 +15,7 @@ function adopt({ work, loop }: Context, phase: string, role: Ringer, review: Rev
   record(work.in(phase), { rung: round, extended: round });
 }
 
-export async function placing(context: Context): Promise<WorkResult> {
+export async function placing(context: Context): Promise<WorkResult<Position["next"]>> {
   const { work, root, loop } = context;
   const { next, plan, code } = positionOf(root, loop);
   work.setOutputs({ loop });

@@ -1,5 +1,7 @@
 /** The fields of a new loop: from flags, else from a person, else the defaults. */
+
 import { basename, join } from "node:path";
+import type { Ask, StartQuestion } from "../../../engine/index.ts";
 import { InputError } from "../../../system/errors.ts";
 import { entriesOf } from "../../../system/folder-entries.ts";
 import type { Git } from "../../../system/git.ts";
@@ -8,7 +10,7 @@ import { type Loop, loopFault, MINORS, PR_MODES } from "../files/loop-file.ts";
 import { TASK, trackerOf } from "../files/places.ts";
 import { positionOf } from "../setup/position.ts";
 import { detachedHead } from "./ground.ts";
-import { type Ask, type Asking, type LoopRequest, oneOf, slugFor } from "./request.ts";
+import { type LoopRequest, oneOf, slugFor } from "./request.ts";
 
 const MINORS_ASKED = {
   text: "What about minor findings?",
@@ -28,7 +30,7 @@ export async function chooseLoop(
   earlier: Loop | undefined,
   ask: Ask | undefined,
 ): Promise<Omit<Loop, "repository">> {
-  const field = async (given: string | undefined, asking: Asking): Promise<string | undefined> =>
+  const field = async (given: string | undefined, asking: StartQuestion): Promise<string | undefined> =>
     given ?? (ask ? (await ask(asking)).trim() : asking.default);
   const current = await currentBranch(git);
   // The last loop leaves its feature branch checked out, and that is seldom where the next should start.

@@ -2,13 +2,15 @@
 import { existsSync, readFileSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import {
+  type Ask,
   loadDriver,
+  type PreparedRun,
   type Project,
-  type Run,
   readSettings,
   runOf,
   type SettingInput,
   valuesOf,
+  type Workflow,
 } from "../../../engine/index.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
 import { InputError } from "../../../system/errors.ts";
@@ -20,23 +22,13 @@ import { readHead } from "../files/head.ts";
 import { type Loop, loopText, readLoop } from "../files/loop-file.ts";
 import { moveAside } from "../files/move-aside.ts";
 import { CODE_REVIEW, LOOP_FILE, TASK, trackerOf, WORKTREES } from "../files/places.ts";
-import { vdd } from "../index.ts";
-import { CODE } from "../phases.ts";
 import { chooseLoop, chooseTracker } from "./choose.ts";
 import { ignoreLoopFiles, requireRoom, requireUsableCheckout } from "./ground.ts";
-import { type Ask, checkTask, type LoopRequest } from "./request.ts";
+import { checkTask, type LoopRequest } from "./request.ts";
 import { rootProject, statusIn } from "./root.ts";
 
-export interface Prepared {
-  run: Run;
-  /** To start it with. */
-  input: SettingInput;
-  /** What was moved or made on the way, for the user to know. */
-  notes: string[];
-}
-
-function requireEnded(root: string, { slug }: Loop): void {
-  const status = statusIn(root);
+function requireEnded(vdd: Workflow, root: string, { slug }: Loop): void {
+  const status = statusIn(vdd, root);
   const hasEnded = status
     ? status.next.action === "DONE" && status.driver_pid === null
     : readHead(join(root, trackerOf(slug), CODE_REVIEW))?.isSignedOff;
@@ -84,7 +76,7 @@ function inputFor(home: string, { root }: Project, input: SettingInput): Setting
 }
 
 /** Two starts in one checkout, or of one worktree, must not both write a loop. */
-async function alone(git: Git, lockName: string, start: () => Promise<Prepared>): Promise<Prepared> {
+async function alone(git: Git, lockName: string, start: () => Promise<PreparedRun>): Promise<PreparedRun> {
   const { DriverAttached } = await loadDriver();
   const lock = await tryLock(join(await git.run(["rev-parse", "--absolute-git-dir"]), "gatewright", lockName));
   if (!lock) throw new DriverAttached(`Another Gatewright process is starting a loop in ${git.dir}.`);
@@ -92,12 +84,13 @@ async function alone(git: Git, lockName: string, start: () => Promise<Prepared>)
 }
 
 async function setUp(
+  vdd: Workflow,
   project: Project,
   loop: Loop,
   request: LoopRequest,
   input: SettingInput,
   ask: Ask | undefined,
-): Promise<Prepared> {
+): Promise<PreparedRun> {
   const { root } = project;
   const git = new Git(root);
   const home = request.worktree ? join(root, WORKTREES, loop.slug) : root;
@@ -118,19 +111,21 @@ async function setUp(
   if (request.worktree) await addWorktree(git, home, loop);
   const notes = writeLoop(home, loop, request.task, isContinued);
   if (request.worktree) notes.push(`The loop works in ${home}`);
-  return { run: runOf(vdd, home), input: inputFor(home, project, input), notes };
+  return { run: runOf(vdd, home), input: inputFor(home, project, input), notes, isInNewCheckout: request.worktree };
 }
 
 /** Everything is checked before anything is written. */
 export async function prepareLoop(
+  vdd: Workflow,
   dir: string,
   request: LoopRequest,
   input: SettingInput,
   ask?: Ask,
-): Promise<Prepared> {
+): Promise<PreparedRun> {
   checkTask(request.task);
   const project = await rootProject(dir);
-  await CODE.check(project, valuesOf(readSettings(CODE.settings, project, input)));
+  const code = await vdd.load();
+  await code.check(project, valuesOf(readSettings(code.settings, project, input)));
   const { root, commonDir } = project;
   const git = new Git(root);
   const repository =
@@ -141,12 +136,12 @@ export async function prepareLoop(
   });
   if (request.worktree) {
     const loop = await choose();
-    return alone(git, `vdd-start-${loop.slug}.lock`, () => setUp(project, loop, request, input, ask));
+    return alone(git, `vdd-start-${loop.slug}.lock`, () => setUp(vdd, project, loop, request, input, ask));
   }
   return alone(git, "vdd-start.lock", async () => {
     const earlier = readLoop(root)?.loop;
-    if (earlier) requireEnded(root, earlier);
+    if (earlier) requireEnded(vdd, root, earlier);
     await requireUsableCheckout(git);
-    return setUp(project, await choose(), request, input, ask);
+    return setUp(vdd, project, await choose(), request, input, ask);
   });
 }

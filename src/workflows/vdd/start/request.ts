@@ -13,16 +13,6 @@ export interface LoopRequest {
   worktree?: boolean | undefined;
 }
 
-export interface Asking {
-  text: string;
-  default?: string | undefined;
-  /** Each answer, with what it means. */
-  choices?: Record<string, string>;
-}
-
-/** Asks a person for a field that no flag gave. Without one, defaults are taken and a field with none is an error. */
-export type Ask = (asking: Asking) => Promise<string>;
-
 const MAX_TASK = 100_000;
 const MAX_SLUG = 40;
 

@@ -1,17 +1,16 @@
-import { findRuns, type Run, runOf } from "../../../engine/index.ts";
+import { findRuns, type Run, runOf, type Workflow } from "../../../engine/index.ts";
 import { InputError } from "../../../system/errors.ts";
 import { Git } from "../../../system/git.ts";
 import { typed } from "../../../system/wording.ts";
 import { tipOf } from "../checkout.ts";
 import { readLoop } from "../files/loop-file.ts";
 import { CODE_REVIEW, LOOP_FILE, trackerOf } from "../files/places.ts";
-import { vdd } from "../index.ts";
 import { positionOf } from "../setup/position.ts";
 import { ignoreLoopFiles, requireRoom, requireUsableCheckout } from "./ground.ts";
 import { rootProject, statusIn } from "./root.ts";
 
 /** The loop that `LOOP.md` names. `isFinished` tells that there is nothing to start, and only its result to show. */
-export async function prepareRestart(dir: string): Promise<{ run: Run; isFinished: boolean }> {
+export async function prepareRestart(vdd: Workflow, dir: string): Promise<{ run: Run; isFinished: boolean }> {
   const project = await rootProject(dir);
   const { root } = project;
   const loop = readLoop(root)?.loop;
@@ -23,7 +22,7 @@ export async function prepareRestart(dir: string): Promise<{ run: Run; isFinishe
       `There is no ${LOOP_FILE} in ${root}, so no loop to continue. Start one: gatewright vdd "WHAT TO BUILD"${others.join("")}`,
     );
   }
-  const [run, next] = [runOf(vdd, root), statusIn(root)?.next];
+  const [run, next] = [runOf(vdd, root), statusIn(vdd, root)?.next];
   if (next && (next.action !== "DONE" || next.outcome === "finished"))
     return { run, isFinished: next.action === "DONE" };
   const git = new Git(root);

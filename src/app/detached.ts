@@ -8,8 +8,8 @@ import { openProject, type Run, stateOf } from "../engine/index.ts";
 import { InputError } from "../system/errors.ts";
 import { EXIT } from "./exit-codes.ts";
 
-/** From `src/cli` as from `dist`, this is the built command. */
-const PROGRAM = fileURLToPath(new URL("./gatewright.js", import.meta.url)).replace(/src\/cli(?=\/[^/]+$)/, "dist");
+/** From `src/app` as from `dist`, this is the built command. */
+const PROGRAM = fileURLToPath(new URL("./gatewright.js", import.meta.url)).replace(/src\/app(?=\/[^/]+$)/, "dist");
 const VARIABLE = "GATEWRIGHT_DETACHED";
 
 const Report = z.union([

@@ -1,0 +1,44 @@
+/** `gatewright vdd`: a task starts a new loop, and without one the loop in `LOOP.md` continues. */
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { loadDriver, type PreparedRun, type StartRequest } from "../../../engine/index.ts";
+import { InputError, messageOf } from "../../../system/errors.ts";
+import { LOOP_FILE } from "../files/places.ts";
+import { prepareLoop } from "./prepare.ts";
+import { prepareRestart } from "./restart.ts";
+
+function taskOf({ dir, argument, flags }: StartRequest): string | undefined {
+  const file = flags.get("--task-file");
+  if (file === undefined) return argument;
+  if (argument !== undefined) throw new InputError("Give the task as an argument or with --task-file, not both.");
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(resolve(dir, file)));
+  } catch (error) {
+    throw new InputError(`The task file ${file} cannot be read as UTF-8 text: ${messageOf(error)}`);
+  }
+}
+
+export async function prepareStart(request: StartRequest): Promise<PreparedRun> {
+  const { workflow, dir, flags, input, ask } = request;
+  (await loadDriver()).refuseInTurn();
+  const task = taskOf(request);
+  if (task === undefined) {
+    const stray = workflow.command.startFlags?.find(({ name }) => flags.has(name));
+    if (stray)
+      throw new InputError(
+        `${stray.name} belongs to a new loop, and needs its task. For the loop under way, edit ${LOOP_FILE}.`,
+      );
+    return { ...(await prepareRestart(workflow, dir)), input };
+  }
+  const loop = {
+    task,
+    slug: flags.get("--slug"),
+    base: flags.get("--base"),
+    branch: flags.get("--branch"),
+    minors: flags.get("--minors"),
+    pr: flags.get("--pr"),
+    tracker: flags.get("--tracker"),
+    worktree: flags.has("--worktree"),
+  };
+  return prepareLoop(workflow, dir, loop, input, ask);
+}
