@@ -56,14 +56,14 @@ async function drive(invocation: Invocation, run: Run, go: (options: DriveOption
   ).finally(() => progress.stop());
   const status = statusOf(run);
   const { next } = status;
-  invocation.answer(status, () => {
+  await invocation.answerAsync(status, async () => {
     const isShown = "gate" in next && next.gate === shownGate;
     const subject =
       next.action === "RUN_AGENT"
         ? "  Paused. Nothing is lost."
         : isShown
           ? "  The run waits, and needs no process."
-          : subjectOf(next, screen);
+          : await subjectOf(next, screen);
     return `\n${subject}\n\n${commandsFor(status, invocation)}`;
   });
   return exitCodeOf(next);

@@ -53,7 +53,7 @@ async function askApproval(
     if (picked === "read") screen.print(`\n${printable(readFileSync(next.report, "utf8"))}`);
     else if (picked === "edit" && next.draft) {
       edit(next.draft);
-      screen.print(`\n${subjectOf(next, screen)}\n`);
+      screen.print(`\n${await subjectOf(next, screen)}\n`);
     } else if (picked === "change") {
       const change = await askSetting(shown, signal);
       if (change) return change;
@@ -91,7 +91,7 @@ export async function attendGate(run: Run, next: Next, invocation: Invocation, s
   if (!("gate" in next)) return;
   const { screen } = invocation;
   const { decide } = await loadDriver();
-  if (isLong(next)) screen.print(`\n${subjectOf(next, screen)}\n`);
+  if (isLong(next)) screen.print(`\n${await subjectOf(next, screen)}\n`);
   while (!signal.aborted) {
     const choice = await ask(run, next, invocation, signal);
     if (!choice) return;

@@ -75,4 +75,10 @@ export class Invocation {
     if (this.options.json) process.stdout.write(`${JSON.stringify(data, null, 2)}\n`);
     else this.screen.print(text());
   }
+
+  /** The same, for a text that has to be waited for. With `--json` it is never made. */
+  async answerAsync(data: unknown, text: () => Promise<string>): Promise<void> {
+    const made = this.options.json ? "" : await text();
+    this.answer(data, () => made);
+  }
 }

@@ -5,22 +5,22 @@ import type { Invocation } from "./invocation.ts";
 import { printable } from "./screen.ts";
 import { commandsFor, subjectOf } from "./stop-screen.ts";
 
-function standing(invocation: Invocation, status: Status): string {
+async function describeStatus(invocation: Invocation, status: Status): Promise<string> {
   const { screen } = invocation;
   const { next, run_id, driver_pid, steps } = status;
-  if (next.action !== "RUN_AGENT") return `${subjectOf(next, screen)}\n\n${commandsFor(status, invocation)}`;
+  if (next.action !== "RUN_AGENT") return `${await subjectOf(next, screen)}\n\n${commandsFor(status, invocation)}`;
   const titles = steps.map(({ title }) => printable(title)).join(", ");
   if (driver_pid === null) return `  Paused${titles && ` in: ${titles}`}\n\n${commandsFor(status, invocation)}`;
   const elapsed = steps[0] ? ` (${duration((Date.now() - Date.parse(steps[0].started_at)) / 1000)})` : "";
   return `  Process ${driver_pid} is at work${titles && `: ${titles}`}${elapsed}\n\n  ${screen.paint("cyan", invocation.commandOn(run_id, "log --follow"))}`;
 }
 
-export function statusCommand(invocation: Invocation): void {
+export async function statusCommand(invocation: Invocation): Promise<void> {
   const status = statusOf(invocation.run);
   const { paint } = invocation.screen;
   const head = `${paint("bold", status.current_state)}  ${paint("dim", `${status.workflow} run ${status.run_id}`)}`;
   const spent = status.spending.roles.length > 0 ? `\n${paint("dim", describeSpending(status.spending))}` : "";
-  invocation.answer(status, () => `${head}${spent}\n\n${standing(invocation, status)}`);
+  await invocation.answerAsync(status, async () => `${head}${spent}\n\n${await describeStatus(invocation, status)}`);
 }
 
 export function nextCommand(invocation: Invocation): void {

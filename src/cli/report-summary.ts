@@ -1,57 +1,101 @@
-/** The head of a Markdown report, down to its first section, laid out for a terminal. */
+/** The start of a Markdown report, up to its first section, laid out for a terminal. */
+import { micromark } from "micromark";
+import { gfmTable, gfmTableHtml } from "micromark-extension-gfm-table";
+import sax from "sax";
 import { type Look, printable, type Style } from "./screen.ts";
 
-interface Word {
-  text: string;
-  style: Style | undefined;
-  /** No space comes before it. */
-  joined: boolean;
-}
-
-const INLINE = /\\(.)|(`+) ?(.+?) ?\2(?!`)|(\*\*)|\[([^\]]*)\]\([^)]*\)|([^\\`*[]+|.)/g;
 const MAX_LINES = 60;
 const MAX_WIDTH = 110;
+/** Deeper elements count as text of the one around them, so that no report can overflow the stack. */
+const MAX_DEPTH = 24;
 
-function wordsOf(markdown: string): Word[] {
-  const words: Word[] = [];
-  let bold = false;
-  let joined = false;
-  for (const [, escaped, , code, stars, label, text] of markdown.matchAll(INLINE)) {
-    if (stars) bold = !bold;
-    for (const piece of code ? [code] : (escaped ?? label ?? text ?? "").split(/( +)/)) {
-      if (piece.trim()) words.push({ text: piece, style: code ? "cyan" : bold ? "bold" : undefined, joined });
-      if (piece) joined = piece.trim() !== "";
-    }
-  }
-  return words;
+const STYLES: Record<string, Style> = { code: "cyan", strong: "bold", h1: "bold" };
+const BLOCKS = /^(p|h\d|ul|ol|table|pre|blockquote|hr)$/;
+
+interface Element {
+  tag: string;
+  children: Node[];
+}
+type Node = Element | string;
+
+function parse(markdown: string): Node[] {
+  const root: Node[] = [];
+  const parents: Node[][] = [];
+  let children = root;
+  const parser = sax.parser(true);
+  parser.ontext = (text) => void children.push(text);
+  parser.onopentag = ({ name: tag }) => {
+    parents.push(children);
+    if (tag === "root" || parents.length > MAX_DEPTH) return;
+    const element: Element = { tag, children: [] };
+    children.push(element);
+    children = element.children;
+  };
+  parser.onclosetag = () => {
+    children = parents.pop() ?? root;
+  };
+  const html = micromark(markdown, { extensions: [gfmTable()], htmlExtensions: [gfmTableHtml()] });
+  parser.write(`<root>${html}</root>`).close();
+  return root;
+}
+
+function elementsIn(nodes: readonly Node[]): Element[] {
+  return nodes.filter((node) => typeof node !== "string");
+}
+
+function textOf(node: Node): string {
+  return typeof node === "string" ? node : node.children.map(textOf).join("");
+}
+
+/** A word, a run of white space, or a piece of code, which is never broken across lines. */
+interface Piece {
+  text: string;
+  style: Style | undefined;
+}
+
+function piecesOf(node: Node, style?: Style): Piece[] {
+  if (typeof node === "string") return node.split(/([ \n]+)/).flatMap((text) => (text ? { text, style } : []));
+  if (node.tag === "code") return [{ text: textOf(node), style: STYLES.code }];
+  return node.children.flatMap((child) => piecesOf(child, STYLES[node.tag] ?? style));
 }
 
 interface Line {
   text: string;
+  /** Without the codes that colour it. */
   length: number;
 }
 
-function wrap(markdown: string, width: number, look: Look): Line[] {
-  const lines: Line[] = [{ text: "", length: 0 }];
-  for (const { text, style, joined } of wordsOf(markdown)) {
-    const line = lines.at(-1) ?? { text: "", length: 0 };
-    const painted = style ? look.paint(style, text) : text;
-    const gap = joined || line.length === 0 ? "" : " ";
-    if (gap && line.length + 1 + text.length > width) lines.push({ text: painted, length: text.length });
-    else Object.assign(line, { text: line.text + gap + painted, length: line.length + gap.length + text.length });
+function wrap(element: Element, width: number, look: Look): Line[] {
+  let line: Line = { text: "", length: 0 };
+  const lines = [line];
+  let gap = "";
+  for (const { text, style } of piecesOf(element)) {
+    if (!text.trim()) {
+      gap = line.length === 0 ? "" : " ";
+      continue;
+    }
+    if (gap && line.length + 1 + text.length > width) {
+      [line, gap] = [{ text: "", length: 0 }, ""];
+      lines.push(line);
+    }
+    line.text += gap + (style ? look.paint(style, text) : text);
+    line.length += gap.length + text.length;
+    gap = "";
   }
   return lines;
 }
 
-/** Two columns read as labels and values, and need no header. */
-function tableLines(rows: readonly string[], width: number, look: Look): string[] {
-  const all = rows.filter((row) => !row.startsWith("|---")).map((row) => row.split(/(?<!\\)\|/).slice(1, -1));
-  const cells = all[0]?.length === 2 ? all.slice(1) : all;
-  const widths = (cells[0] ?? []).map((_, column) =>
-    Math.max(...cells.map((row) => wrap(row[column] ?? "", Number.POSITIVE_INFINITY, look)[0]?.length ?? 0)),
-  );
+/** A table of two columns reads as labels and values, so its header is left out. */
+function tableLines(table: Element, width: number, look: Look): string[] {
+  const all = elementsIn(table.children)
+    .flatMap((part) => elementsIn(part.children))
+    .map((row) => elementsIn(row.children));
+  const rows = all[0]?.length === 2 ? all.slice(1) : all;
+  const lengthOf = (cell: Element | undefined): number =>
+    (cell && wrap(cell, Number.POSITIVE_INFINITY, look)[0]?.length) ?? 0;
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => lengthOf(row[column]))));
   const room = Math.max(12, Math.floor((width - (widths[0] ?? 0)) / Math.max(1, widths.length - 1)) - 3);
-  return cells.flatMap((row) => {
+  return rows.flatMap((row) => {
     const columns = row.map((cell, column) => wrap(cell, column === 0 ? width : room, look));
     return Array.from({ length: Math.max(...columns.map(({ length }) => length)) }, (_, index) =>
       columns
@@ -66,28 +110,45 @@ function tableLines(rows: readonly string[], width: number, look: Look): string[
   });
 }
 
-function blockLines(block: string, width: number, look: Look): string[] {
-  const lines = block.split("\n");
-  const texts = (markdown: string, room: number): string[] => wrap(markdown, room, look).map(({ text }) => text);
-  if (block.startsWith("# ")) return texts(`**${block.slice(2)}**`, width);
-  if (block.startsWith("|")) return tableLines(lines, width, look);
-  if (block.startsWith("```")) return lines.slice(1, -1).map((line) => `  ${look.paint("cyan", line)}`);
-  if (!block.startsWith("- ")) return texts(lines.join(" "), width);
-  return lines.flatMap((line) =>
-    texts(line.slice(2), width - 2).map((text, index) => `${index === 0 ? "•" : " "} ${text}`),
-  );
+/** An item's own text, and then any blocks inside it, such as a nested list. */
+function itemLines(item: Element, marker: string, width: number, look: Look): string[] {
+  const blocks = elementsIn(item.children).filter(({ tag }) => BLOCKS.test(tag));
+  const own = {
+    tag: "p",
+    children: item.children.filter((child) => typeof child === "string" || !blocks.includes(child)),
+  };
+  return [...(textOf(own).trim() ? [own] : []), ...blocks]
+    .flatMap((block) => blockLines(block, width - marker.length - 1, look))
+    .map((text, index) => `${index === 0 ? marker : " ".repeat(marker.length)} ${text}`);
+}
+
+function blockLines(block: Element, width: number, look: Look): string[] {
+  const inner = elementsIn(block.children);
+  switch (block.tag) {
+    case "table":
+      return tableLines(block, width, look);
+    case "pre":
+      return textOf(block)
+        .trimEnd()
+        .split("\n")
+        .map((line) => `  ${look.paint("cyan", line)}`);
+    case "ul":
+    case "ol":
+      return inner.flatMap((item, index) => itemLines(item, block.tag === "ul" ? "•" : `${index + 1}.`, width, look));
+    case "blockquote":
+      return inner.flatMap((each) => blockLines(each, width - 2, look)).map((line) => `> ${line}`);
+    default:
+      return wrap(block, width, look).map(({ text }) => text);
+  }
 }
 
 export function summarize(markdown: string, look: Look): string {
-  const [head = ""] = printable(markdown).split(/^## /m);
+  // The sections are cut off before parsing, since a report can be far too long to parse for a few lines.
+  const [head = ""] = printable(markdown).split("\n## ", 1);
   // Output for a file or a pipe is not wrapped, so that it can be searched.
   const width = Number.isFinite(look.width) ? Math.min(look.width, MAX_WIDTH) - 3 : Number.MAX_SAFE_INTEGER;
-  const blocks = head
-    .trim()
-    .split(/\n{2,}/)
-    .map((block) => blockLines(block, width, look));
-  const lines = blocks.flatMap((block, index) => (index === 0 ? block : ["", ...block]));
-  return lines
+  return elementsIn(parse(head))
+    .flatMap((block, index) => [...(index === 0 ? [] : [""]), ...blockLines(block, width, look)])
     .slice(0, MAX_LINES)
     .map((line) => (line ? `  ${line}` : ""))
     .join("\n");

@@ -5,7 +5,6 @@ import { workflowNamed } from "../app/workflows.ts";
 import { answerCommandFor, type FollowUp, type Next, type Status, type Workflow } from "../engine/index.ts";
 import { typed } from "../system/wording.ts";
 import type { Invocation } from "./invocation.ts";
-import { summarize } from "./report-summary.ts";
 import { type Look, printable } from "./screen.ts";
 
 /** Paths below the working folder are shown from there. */
@@ -13,8 +12,10 @@ function shorten(text: string): string {
   return process.cwd() === "/" ? text : text.replaceAll(`${process.cwd()}/`, "");
 }
 
-function reportText(path: string, look: Look): string {
+async function reportText(path: string, look: Look): Promise<string> {
   if (!existsSync(path)) return `  The report ${shorten(path)} is gone.`;
+  // The Markdown parser takes a while to load, and most commands show no report.
+  const { summarize } = await import("./report-summary.ts");
   return `${shorten(summarize(readFileSync(path, "utf8"), look))}\n\n  ${look.paint("dim", `Full report: ${shorten(path)}`)}`;
 }
 
@@ -26,11 +27,11 @@ function draftText(path: string | undefined, look: Look): string {
   return `\n\n${text}\n\n  ${look.paint("dim", `Draft: ${shorten(path)}`)}`;
 }
 
-export function subjectOf(next: Next, look: Look): string {
+export async function subjectOf(next: Next, look: Look): Promise<string> {
   const indented = (text: string): string => shorten(printable(text)).replace(/^/gm, "  ");
   switch (next.action) {
     case "AWAIT_APPROVAL":
-      return reportText(next.report, look) + draftText(next.draft, look);
+      return (await reportText(next.report, look)) + draftText(next.draft, look);
     case "AWAIT_ANSWER":
       return indented(
         [
@@ -45,7 +46,7 @@ export function subjectOf(next: Next, look: Look): string {
     case "AWAIT_MITIGATION":
       return `  ${look.paint("red", look.paint("bold", `${next.failed_state} failed`))}\n\n${indented(next.error)}`;
     case "DONE":
-      if (next.report) return reportText(next.report, look) + draftText(next.draft, look);
+      if (next.report) return (await reportText(next.report, look)) + draftText(next.draft, look);
       return next.outcome === "aborted"
         ? "  The run was aborted. Its branches and reports are kept."
         : "  The run has finished.";

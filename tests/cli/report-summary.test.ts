@@ -29,6 +29,15 @@ it("shows a project's text as it was, whatever markup it holds", () => {
   );
 });
 
+it("lays out nested lists, quotes and code that holds a blank line, and stops at the first section", () => {
+  const markdown = "# T\n\n1. one\n   - two\n\n> a &amp; [b](c)\n\n```\nx\n\n| y\n```\n\n## More\n\nz\n";
+  expect(
+    summarize(markdown, look(80))
+      .split("\n")
+      .map((line) => line.trimEnd()),
+  ).toEqual([...["  T", "", "  1. one", "     • two", "", "  > a & b", ""], ...["    x", "", "    | y"]]);
+});
+
 it("lets no control character of a build reach the terminal", () => {
   const event = { type: "step-ended", title: "Build", status: "finished", seconds: 65, note: "red\x1b[2J\x07" };
   expect(eventLine(event, look(80))).toBe("  ✓ Build: red[2J  1 min 05 s");
