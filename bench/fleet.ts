@@ -9,7 +9,7 @@ import { defineTable, type Workflow } from "../src/engine/index.ts";
 import { type Fleet, saveFleet } from "../src/fleet/fleet.ts";
 import { passLocally } from "../src/fleet/local.ts";
 import type { Pass } from "../src/fleet/pass.ts";
-import { rowsOf } from "../src/fleet/rows.ts";
+import { fleetStatus } from "../src/fleet/repository-status.ts";
 import { passOnTemporal } from "../src/fleet/temporal/coordinator.ts";
 import { serve } from "../src/fleet/temporal/worker.ts";
 import { modernize } from "../src/workflows/modernize/index.ts";
@@ -67,10 +67,10 @@ async function secondsFor(
     addresses: new Map(),
     yes: false,
     signal: new AbortController().signal,
-    onRow: () => undefined,
+    onStopped: () => undefined,
     onNotice: () => undefined,
   });
-  const left = rowsOf(fleet).find(({ standing }) => standing !== "done");
+  const left = fleetStatus(fleet).find(({ standing }) => standing !== "done");
   if (left) throw new Error(JSON.stringify(left));
   return (performance.now() - start) / 1000;
 }

@@ -1,6 +1,6 @@
 /**
- * Has Claude Code ask the user before a tool call that could decide a gate. It runs before every shell command, so it
- * only reads words, and asks when in doubt.
+ * Makes Claude Code ask the user before a tool call that could decide a gate. It runs before every shell command, so it
+ * only looks for certain words, and asks when in doubt.
  */
 import { json } from "node:stream/consumers";
 

@@ -8,26 +8,27 @@ import { openProject, type Run, stateOf } from "../engine/index.ts";
 import { InputError } from "../system/errors.ts";
 import { EXIT } from "./exit-codes.ts";
 
-/** From `src/app` as from `dist`, this is the built command. */
+/** The built command, whether this file runs from `src/app` or from `dist`. */
 const PROGRAM = fileURLToPath(new URL("./gatewright.js", import.meta.url)).replace(/src\/app(?=\/[^/]+$)/, "dist");
 const VARIABLE = "GATEWRIGHT_DETACHED";
 
-const Report = z.union([
+const StartResult = z.union([
   z.object({ project: z.string(), workflow: z.string() }),
   z.object({ error: z.string(), code: z.int() }),
 ]);
-export type Report = z.infer<typeof Report>;
+export type StartResult = z.infer<typeof StartResult>;
 
 export const isDetached = process.env[VARIABLE] !== undefined && process.send !== undefined;
 
 /** In the detached process: tells its starter that the run is under way, or why it is not. */
-export function reportToStarter(report: Report): void {
-  if (isDetached && process.connected) process.send?.(report, undefined, undefined, () => undefined);
+export function reportToStarter(result: StartResult): void {
+  if (isDetached && process.connected) process.send?.(result, undefined, undefined, () => undefined);
 }
 
 /**
- * Runs `gatewright ARGS` detached, in `dir`. Resolves once that holds a run, with which one. Gives `undefined` when it
- * had nothing to drive, or another process drives the run. Throws `InputError` when it refuses to start.
+ * Runs `gatewright ARGS` as a detached process. Once that process drives a run, returns the run's project and workflow.
+ * Returns `undefined` when there was nothing to drive, or when another process drives the run. Throws `InputError` when
+ * the command refuses to start.
  */
 export async function detach(
   dir: string,
@@ -44,8 +45,8 @@ export async function detach(
     stdio: ["ignore", log, log, "ipc"],
   });
   closeSync(log);
-  const report = await new Promise<Report | undefined>((resolve, reject) => {
-    child.once("message", (message) => resolve(Report.safeParse(message).data));
+  const result = await new Promise<StartResult | undefined>((resolve, reject) => {
+    child.once("message", (message) => resolve(StartResult.safeParse(message).data));
     child.once("error", reject);
     child.once("close", (code) =>
       resolve(code === EXIT.done ? undefined : { error: `The driver ended. See ${path}`, code: EXIT.failed }),
@@ -53,15 +54,19 @@ export async function detach(
   });
   if (child.connected) child.disconnect();
   child.unref();
-  if (!report || "project" in report) return report;
-  if (report.code === EXIT.driverAttached) return undefined;
-  throw report.code === EXIT.badInput ? new InputError(report.error) : new Error(report.error);
+  if (!result || "project" in result) return result;
+  if (result.code === EXIT.driverAttached) return undefined;
+  throw result.code === EXIT.badInput ? new InputError(result.error) : new Error(result.error);
 }
 
-/** Has a detached driver act on a decision that was just recorded. A driver that is attached does so by itself. */
+/**
+ * Starts a detached driver to act on a decision that was just recorded. If a driver is already attached, that one acts
+ * on it.
+ */
 export async function resumeDetached(run: Run, flags: readonly string[] = []): Promise<void> {
   await detach(run.projectDir, ["resume", `--run=${stateOf(run).run_id}`, ...flags]).catch((error: unknown) => {
-    // A driver that was just leaving may have acted on an abort first, and then resume exits as after a failure.
+    // A driver that was about to exit may have acted on an abort first. Then resume exits with a failure, but all is
+    // well.
     if (!stateOf(run).outcome) throw error;
   });
 }

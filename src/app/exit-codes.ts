@@ -2,7 +2,7 @@ import type { Next } from "../engine/index.ts";
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, waiting: 3, driverAttached: 4, paused: 130 } as const;
 
-/** Says where a driven run stopped. */
+/** The exit code for a run that stopped with this action due. */
 export function exitCodeOf(next: Next): number {
   switch (next.action) {
     case "DONE":

@@ -13,7 +13,7 @@ export async function cleanCommand(invocation: Invocation): Promise<void> {
   for (const run of runs) {
     removed.push(...(await cleanRun(run, (event) => screen.print(eventLine({ at: "", ...event }, screen) ?? ""))));
   }
-  invocation.answer({ removed }, () =>
+  invocation.output({ removed }, () =>
     [
       removed.length === 0
         ? "There is no worktree to remove."

@@ -14,18 +14,18 @@ import type { Invocation } from "./invocation.ts";
 import { printable } from "./screen.ts";
 import { settingsGivenTo } from "./setting-input.ts";
 
-const LEAST = { node: "20.20", git: "2.31" };
+const MINIMUM = { node: "20.20", git: "2.31" };
 
-async function attempt(name: string, check: () => Promise<string>, mend = ""): Promise<Diagnosis> {
+async function attempt(name: string, check: () => Promise<string>, fix = ""): Promise<Diagnosis> {
   try {
     return { name, status: "ok", detail: await check() };
   } catch (error) {
-    return { name, status: "problem", detail: `${messageOf(error)} ${mend}`.trim() };
+    return { name, status: "problem", detail: `${messageOf(error)} ${fix}`.trim() };
   }
 }
 
-function atLeast(version: string, least: string): string {
-  if (compareVersions(version, least) < 0) throw new Error(`${version} is older than ${least}.`);
+function atLeast(version: string, minimum: string): string {
+  if (compareVersions(version, minimum) < 0) throw new Error(`${version} is older than ${minimum}.`);
   return version;
 }
 
@@ -34,7 +34,7 @@ async function checkLocks(): Promise<string> {
   try {
     const lock = await tryLock(join(scratch, "lock"));
     if (!lock || (await tryLock(join(scratch, "lock"))))
-      throw new Error("A file lock does not keep a second holder out.");
+      throw new Error("A second process could take a file lock that was already held.");
     lock.release();
     return "kernel locks work";
   } finally {
@@ -48,15 +48,15 @@ async function checkProcesses(): Promise<string> {
   return "they can be listed";
 }
 
-interface Findings {
+interface WorkflowChecks {
   name: string;
   tools: Diagnosis[];
-  /** Whether the workflow could start in this folder, and what it has to say of it. */
+  /** Whether the workflow could start in this folder. `notes` has its warnings, or the reason why it could not. */
   isReady: boolean;
   notes: string[];
 }
 
-async function examine(invocation: Invocation, workflow: Workflow): Promise<Findings> {
+async function checkWorkflow(invocation: Invocation, workflow: Workflow): Promise<WorkflowChecks> {
   const [{ dir }, { name }, code] = [invocation, workflow, await workflow.load()];
   const opened = await openProject(dir).catch(messageOf);
   const project = typeof opened === "string" ? { dir, root: dir, commonDir: dir, subfolder: "" } : opened;
@@ -66,11 +66,14 @@ async function examine(invocation: Invocation, workflow: Workflow): Promise<Find
   return { name, tools, isReady: typeof checked !== "string", notes: [checked].flat() };
 }
 
-/** A folder that no workflow can work on is a note, and so is a missing tool that only a workflow of no use here needs. */
-function rowsOf(all: readonly Findings[]): Diagnosis[] {
+/**
+ * Two things are only notes, and not problems: a folder that no workflow can work on, and a missing tool that is needed
+ * only by a workflow which cannot run here.
+ */
+function combine(all: readonly WorkflowChecks[]): Diagnosis[] {
   const ready = all.filter(({ isReady }) => isReady);
   const relevant = ready.length > 0 ? ready : all;
-  const spare = all
+  const unneeded = all
     .filter((each) => !relevant.includes(each))
     .flatMap(({ name, tools }) =>
       tools.map(
@@ -80,7 +83,7 @@ function rowsOf(all: readonly Findings[]): Diagnosis[] {
             : tool,
       ),
     );
-  const tools = [...relevant.flatMap((each) => each.tools), ...spare];
+  const tools = [...relevant.flatMap((each) => each.tools), ...unneeded];
   const notes = [...new Set(relevant.flatMap((each) => each.notes))];
   const detail = notes.join(" ") || `ready for ${ready.map(({ name }) => name).join(" and ")}`;
   return [
@@ -90,9 +93,10 @@ function rowsOf(all: readonly Findings[]): Diagnosis[] {
 }
 
 function checkWorkflows(invocation: Invocation, workflows: readonly Workflow[]): Promise<Diagnosis[]> {
-  return Promise.all(workflows.map((workflow) => examine(invocation, workflow))).then(rowsOf, (error: unknown) => [
-    { name: "Settings", status: "problem", detail: messageOf(error) },
-  ]);
+  return Promise.all(workflows.map((workflow) => checkWorkflow(invocation, workflow))).then(
+    combine,
+    (error: unknown) => [{ name: "Settings", status: "problem", detail: messageOf(error) }],
+  );
 }
 
 export async function doctorCommand(invocation: Invocation, name: string | undefined): Promise<number> {
@@ -102,12 +106,12 @@ export async function doctorCommand(invocation: Invocation, name: string | undef
   const checks = [
     await attempt(
       "Node",
-      async () => atLeast(process.versions.node, LEAST.node),
+      async () => atLeast(process.versions.node, MINIMUM.node),
       "Install a newer one from nodejs.org.",
     ),
     await attempt(
       "git",
-      async () => atLeast(await gitVersion(), LEAST.git),
+      async () => atLeast(await gitVersion(), MINIMUM.git),
       "For example: apt install git, or brew install git.",
     ),
     await attempt("Processes", checkProcesses, "Linux needs /proc to be mounted, and macOS needs ps on the PATH."),
@@ -115,14 +119,14 @@ export async function doctorCommand(invocation: Invocation, name: string | undef
     ...(await checkWorkflows(invocation, workflows)),
   ];
   const problems = checks.filter(({ status }) => status === "problem").length;
-  invocation.answer({ ok: problems === 0, checks }, () => {
+  invocation.output({ ok: problems === 0, checks }, () => {
     const { paint } = invocation.screen;
     const marks = { ok: paint("green", "✓"), note: paint("yellow", "!"), problem: paint("red", "✗") };
     const width = Math.max(...checks.map(({ name }) => name.length));
     const lines = checks.map(
       ({ name, status, detail }) => `${marks[status]} ${name.padEnd(width)}  ${printable(detail)}`,
     );
-    return [...lines, "", problems === 0 ? "This machine is ready." : `${count(problems, "problem")} to mend.`].join(
+    return [...lines, "", problems === 0 ? "This machine is ready." : `${count(problems, "problem")} to fix.`].join(
       "\n",
     );
   });

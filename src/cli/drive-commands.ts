@@ -1,7 +1,8 @@
 /** The commands that move a run. */
 
-import { reportToStarter, resumeDetached } from "../app/detached.ts";
+import { detach, reportToStarter, resumeDetached } from "../app/detached.ts";
 import { EXIT, exitCodeOf } from "../app/exit-codes.ts";
+import { workflowNamed } from "../app/workflows.ts";
 import {
   type AnswerCommand,
   type Ask,
@@ -24,7 +25,9 @@ import { commandsFor, subjectOf } from "./stop-screen.ts";
 
 const PAUSING = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-/** Aborts the task's signal at Ctrl-C. That is heard once: a second ends this process, and the supervisor still ends the children. */
+/**
+ * The first Ctrl-C aborts the task's signal. A second one ends this process, and the supervisor then ends the children.
+ */
 export async function untilPaused<T>(task: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const pause = new AbortController();
   const onSignal = (): void => pause.abort();
@@ -56,13 +59,13 @@ async function drive(invocation: Invocation, run: Run, go: (options: DriveOption
   ).finally(() => progress.stop());
   const status = statusOf(run);
   const { next } = status;
-  await invocation.answerAsync(status, async () => {
+  await invocation.outputAsync(status, async () => {
     const isShown = "gate" in next && next.gate === shownGate;
     const subject =
       next.action === "RUN_AGENT"
         ? "  Paused. Nothing is lost."
         : isShown
-          ? "  The run waits, and needs no process."
+          ? "  The run waits for you. You can close this terminal."
           : await subjectOf(next, screen);
     return `\n${subject}\n\n${commandsFor(status, invocation)}`;
   });
@@ -134,11 +137,11 @@ export async function decideCommand(
   return goOn(invocation, run, verdict);
 }
 
-/** Acts on a decision that was just recorded, unless the user or another driver would rather we did not. */
+/** Acts on a decision that was just recorded, unless the user gave `--no-resume` or another process drives the run. */
 async function goOn(invocation: Invocation, run: Run, what: string): Promise<number> {
   const { actOnDecision, DriverAttached } = await loadDriver();
   const recorded = (then: string): number => {
-    invocation.answer(statusOf(run), () => `Recorded: ${what}. ${then}`);
+    invocation.output(statusOf(run), () => `Recorded: ${what}. ${then}`);
     return EXIT.done;
   };
   if (invocation.options.resume === false)
@@ -153,4 +156,15 @@ async function goOn(invocation: Invocation, run: Run, what: string): Promise<num
     if (!(error instanceof DriverAttached)) throw error;
     return recorded("The process that drives the run acts on it.");
   }
+}
+
+/** `--detach` on a command that starts or continues a run: runs the same command again in a process of its own. */
+export async function detachCommand(invocation: Invocation, args: readonly string[]): Promise<void> {
+  const started = await detach(invocation.dir, args, process.cwd());
+  const status = statusOf(started ? runOf(workflowNamed(started.workflow), started.project) : invocation.run);
+  const how = started ? "goes on in the background" : "was not started again, since it has ended or is already running";
+  invocation.output(
+    status,
+    () => `The run ${status.run_id} ${how}. See where it stands: ${invocation.commandOn(status.run_id, "status")}`,
+  );
 }

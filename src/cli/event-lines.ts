@@ -1,10 +1,10 @@
 import { DECIDED, describeSpending, type RunEvent, spendingOf } from "../engine/index.ts";
 import { duration, typed } from "../system/wording.ts";
-import { clip, type Look, printable } from "./screen.ts";
+import { clip, printable, type Terminal } from "./screen.ts";
 
 function stepLine(
   { title, status, seconds, note = "", problem }: Extract<RunEvent, { type: "step-ended" }>,
-  { paint, width }: Look,
+  { paint, width }: Terminal,
 ): string {
   const mark = status === "failed" ? paint("red", "✗") : problem ? paint("yellow", "!") : paint("green", "✓");
   const time = status === "reused" ? "reused" : seconds >= 1 ? duration(seconds) : "";
@@ -16,14 +16,14 @@ function stepLine(
   return fits ? `${head}: ${detail}${tail}` : `${head}${tail}\n    ${paint("dim", clip(detail, width - 5))}`;
 }
 
-/** The line that an event gets while a run is driven. Some get none. */
-export function eventLine(event: RunEvent, look: Look): string | undefined {
-  const { paint } = look;
+/** The line that is printed for an event while a run is driven. Some events have none. */
+export function eventLine(event: RunEvent, terminal: Terminal): string | undefined {
+  const { paint } = terminal;
   switch (event.type) {
     case "run-started":
       return `${paint("bold", `gatewright ${event.workflow}`)} ${paint("dim", `run ${event.run_id}`)}`;
     case "step-ended":
-      return stepLine(event, look);
+      return stepLine(event, terminal);
     case "notice":
       return `  ${printable(event.message)}`;
     case "warning":
@@ -41,19 +41,19 @@ export function eventLine(event: RunEvent, look: Look): string | undefined {
   }
 }
 
-/** The audit trail also shows what a driven run leaves to its headings and screens. */
-export function logLine(event: RunEvent, look: Look): string | undefined {
+/** The line that `log` prints. It covers more events, because `log` has no headings or gate screens. */
+export function logLine(event: RunEvent, terminal: Terminal): string | undefined {
   switch (event.type) {
     case "state-entered":
-      return event.from === event.state && event.on === "start" ? undefined : look.paint("bold", event.state);
+      return event.from === event.state && event.on === "start" ? undefined : terminal.paint("bold", event.state);
     case "step-started":
-      return look.paint("dim", `  … ${printable(event.title)}`);
+      return terminal.paint("dim", `  … ${printable(event.title)}`);
     case "work-failed":
-      return `  ${look.paint("red", "✗")} ${printable(event.error)}`;
+      return `  ${terminal.paint("red", "✗")} ${printable(event.error)}`;
     case "gate-opened":
       return `  Waiting at the gate ${event.gate}`;
     case "turn-ended":
-      return look.paint(
+      return terminal.paint(
         "dim",
         `  ${event.role}: ${event.ending}, ${describeSpending(spendingOf([event]))}. See ${event.folder}`,
       );
@@ -62,6 +62,6 @@ export function logLine(event: RunEvent, look: Look): string | undefined {
     case "run-ended":
       return `  The run has ended: ${event.outcome}`;
     default:
-      return eventLine(event, look);
+      return eventLine(event, terminal);
   }
 }

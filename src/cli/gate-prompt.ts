@@ -1,4 +1,4 @@
-/** Puts a gate to the person at the terminal. */
+/** Asks the person at the terminal to decide a gate. */
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { meaningOf, settingInput } from "../app/settings.ts";
@@ -18,7 +18,9 @@ interface Choice {
 
 type Approval = Extract<Next, { action: "AWAIT_APPROVAL" }>;
 
-/** The editor's setting is a command line, as in git. The path is an argument, and no part of it. */
+/**
+ * As in git, the editor setting is a shell command. The path is passed as an argument, so the shell does not parse it.
+ */
 function edit(path: string): void {
   const editor = process.env.VISUAL || process.env.EDITOR || "vi";
   spawnSync("sh", ["-c", `${editor} "$1"`, "sh", path], { stdio: "inherit" });
@@ -81,7 +83,7 @@ async function ask(run: Run, next: Next, invocation: Invocation, signal: AbortSi
   }
   const picked = await pick(
     "What now?",
-    { later: "Decide later", retry: "Retry: the cause is mended", abort: "Abort the run" },
+    { later: "Decide later", retry: "Retry: the cause is fixed", abort: "Abort the run" },
     signal,
   );
   return picked === undefined || picked === "later" ? undefined : { verdict: picked };

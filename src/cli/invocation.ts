@@ -40,7 +40,7 @@ export class Invocation {
   readonly options: Options;
   readonly flags: readonly GivenFlag[];
   readonly dir: string;
-  /** What is for people. With `--json` it goes to stderr. */
+  /** Output for people. With `--json` it goes to stderr. */
   readonly screen: Screen;
 
   constructor(options: Options, flags: readonly GivenFlag[]) {
@@ -65,20 +65,20 @@ export class Invocation {
   readonly command = (words: string): string =>
     this.options.C ? `gatewright -C ${typed(this.dir)} ${words}` : `gatewright ${words}`;
 
-  /** The same, about one run. It is named where the command alone could mean another. */
+  /** The same, for one run. It adds `--run` when the folder has several runs. */
   commandOn(runId: string, words: string): string {
     return this.command(findRuns(WORKFLOWS, this.dir).length > 1 ? `${words} --run ${runId}` : words);
   }
 
   /** Prints `data` with `--json`, and the text otherwise. */
-  answer(data: unknown, text: () => string): void {
+  output(data: unknown, text: () => string): void {
     if (this.options.json) process.stdout.write(`${JSON.stringify(data, null, 2)}\n`);
     else this.screen.print(text());
   }
 
   /** The same, for a text that has to be waited for. With `--json` it is never made. */
-  async answerAsync(data: unknown, text: () => Promise<string>): Promise<void> {
+  async outputAsync(data: unknown, text: () => Promise<string>): Promise<void> {
     const made = this.options.json ? "" : await text();
-    this.answer(data, () => made);
+    this.output(data, () => made);
   }
 }

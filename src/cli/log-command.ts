@@ -16,7 +16,7 @@ export async function logCommand(invocation: Invocation): Promise<void> {
     else if (line) screen.print(`${screen.paint("dim", new Date(event.at).toTimeString().slice(0, 8))} ${line}`);
   };
   let offset = await readEvents(run.folder, 0, show);
-  // An abort shows at once, and its last events come with the driver that acts on it, if any does.
+  // An abort shows in the status at once. Its last events are written only when a driver acts on it, so wait a while.
   let patience = DRIVER_WAIT_MS / POLL_MS;
   for (let goesOn = options.follow; goesOn && process.stdout.writable; ) {
     const status = statusOf(run);

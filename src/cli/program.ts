@@ -98,7 +98,7 @@ function addFleet(program: Command, add: Add): void {
   const running = (): Promise<typeof import("./fleet/fleet-run.ts")> => import("./fleet/fleet-run.ts");
   const deciding = (): Promise<typeof import("./fleet/fleet-decide.ts")> => import("./fleet/fleet-decide.ts");
   const withStore = (command: Command): Command =>
-    command.option("--store <url>", "the bare git repository through which runs travel to workers");
+    command.option("--store <url>", "the bare git repository in which workers exchange the runs");
   const withPlace = (command: Command): Command =>
     withStore(command)
       .option("--jobs <n>", "repositories at a time on this machine")
@@ -187,7 +187,7 @@ function createProgram(args: readonly string[], frontEnds: FrontEnds, finish: (c
         STARTING.includes(command.name()) &&
         !(await import("../app/detached.ts")).isDetached
       )
-        return (await import("./detach-command.ts")).detachCommand(invocation, args);
+        return (await driving()).detachCommand(invocation, args);
       const code = await action(invocation, command.args[0]);
       finish(typeof code === "number" ? code : EXIT.done);
     });
@@ -222,7 +222,7 @@ function createProgram(args: readonly string[], frontEnds: FrontEnds, finish: (c
   }
   addFleet(program, add);
   add("mcp", "serve the runs to a coding assistant, over stdio", ({ dir }) => frontEnds.serveMcp(dir));
-  add("doctor [workflow]", "check this machine, and say how to mend it", async (invocation, name) =>
+  add("doctor [workflow]", "check this machine, and say how to fix it", async (invocation, name) =>
     (await import("./doctor.ts")).doctorCommand(invocation, name),
   ).option("--config <file>", "read settings from this file, in place of gatewright.json");
   withRun(

@@ -12,7 +12,7 @@ async function describeStatus(invocation: Invocation, status: Status): Promise<s
   const titles = steps.map(({ title }) => printable(title)).join(", ");
   if (driver_pid === null) return `  Paused${titles && ` in: ${titles}`}\n\n${commandsFor(status, invocation)}`;
   const elapsed = steps[0] ? ` (${duration((Date.now() - Date.parse(steps[0].started_at)) / 1000)})` : "";
-  return `  Process ${driver_pid} is at work${titles && `: ${titles}`}${elapsed}\n\n  ${screen.paint("cyan", invocation.commandOn(run_id, "log --follow"))}`;
+  return `  Process ${driver_pid} is working${titles && `: ${titles}`}${elapsed}\n\n  ${screen.paint("cyan", invocation.commandOn(run_id, "log --follow"))}`;
 }
 
 export async function statusCommand(invocation: Invocation): Promise<void> {
@@ -20,7 +20,7 @@ export async function statusCommand(invocation: Invocation): Promise<void> {
   const { paint } = invocation.screen;
   const head = `${paint("bold", status.current_state)}  ${paint("dim", `${status.workflow} run ${status.run_id}`)}`;
   const spent = status.spending.roles.length > 0 ? `\n${paint("dim", describeSpending(status.spending))}` : "";
-  await invocation.answerAsync(status, async () => `${head}${spent}\n\n${await describeStatus(invocation, status)}`);
+  await invocation.outputAsync(status, async () => `${head}${spent}\n\n${await describeStatus(invocation, status)}`);
 }
 
 export function nextCommand(invocation: Invocation): void {
@@ -33,11 +33,11 @@ export function nextCommand(invocation: Invocation): void {
           `${key}: ${printable(typeof value === "object" && !Array.isArray(value) ? JSON.stringify(value) : String(value))}`,
         ],
   );
-  invocation.answer(next, () => [action, ...lines].join("\n"));
+  invocation.output(next, () => [action, ...lines].join("\n"));
 }
 
 export function graphCommand(invocation: Invocation, name: string | undefined): void {
   const workflow = invocation.options.run ? invocation.run.workflow : workflowNamed(name ?? DEFAULT_WORKFLOW.name);
   const mermaid = drawTable(workflow.table);
-  invocation.answer({ workflow: workflow.name, mermaid }, () => mermaid);
+  invocation.output({ workflow: workflow.name, mermaid }, () => mermaid);
 }

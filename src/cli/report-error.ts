@@ -1,4 +1,7 @@
-/** An error that ends the command, told to the person, to a reader of `--json`, and to whoever started us detached. */
+/**
+ * Reports an error that ends the command: to the person, as JSON with `--json`, and to the process that started us
+ * detached.
+ */
 
 import { CommanderError } from "commander";
 import { EXIT } from "../app/exit-codes.ts";
@@ -22,10 +25,10 @@ export async function reportError(error: unknown, { debug, json }: Options): Pro
   const message = error instanceof CommanderError ? usageFault(error) : messageOf(error);
   const advice =
     errorCode(error) || isDiskFull(error)
-      ? "Mend that, and type the command again: no finished step is lost."
+      ? "Fix that, and run the command again. No finished step is lost."
       : "For a stack trace, add --debug.";
   const told = printable(code === EXIT.failed ? `${message}\n${advice}` : message);
-  // Commander has printed its own.
+  // Commander has already printed its own errors.
   if (!(error instanceof CommanderError))
     process.stderr.write(`gatewright: ${debug && error instanceof Error ? error.stack : told}\n`);
   (await import("../app/detached.ts")).reportToStarter({ error: message, code });

@@ -2,7 +2,7 @@
 import { micromark } from "micromark";
 import { gfmTable, gfmTableHtml } from "micromark-extension-gfm-table";
 import sax from "sax";
-import { type Look, printable, type Style } from "./screen.ts";
+import { printable, type Style, type Terminal } from "./screen.ts";
 
 const MAX_LINES = 60;
 const MAX_WIDTH = 110;
@@ -65,7 +65,7 @@ interface Line {
   length: number;
 }
 
-function wrap(element: Element, width: number, look: Look): Line[] {
+function wrap(element: Element, width: number, terminal: Terminal): Line[] {
   let line: Line = { text: "", length: 0 };
   const lines = [line];
   let gap = "";
@@ -78,7 +78,7 @@ function wrap(element: Element, width: number, look: Look): Line[] {
       [line, gap] = [{ text: "", length: 0 }, ""];
       lines.push(line);
     }
-    line.text += gap + (style ? look.paint(style, text) : text);
+    line.text += gap + (style ? terminal.paint(style, text) : text);
     line.length += gap.length + text.length;
     gap = "";
   }
@@ -86,23 +86,23 @@ function wrap(element: Element, width: number, look: Look): Line[] {
 }
 
 /** A table of two columns reads as labels and values, so its header is left out. */
-function tableLines(table: Element, width: number, look: Look): string[] {
+function tableLines(table: Element, width: number, terminal: Terminal): string[] {
   const all = elementsIn(table.children)
     .flatMap((part) => elementsIn(part.children))
     .map((row) => elementsIn(row.children));
   const rows = all[0]?.length === 2 ? all.slice(1) : all;
   const lengthOf = (cell: Element | undefined): number =>
-    (cell && wrap(cell, Number.POSITIVE_INFINITY, look)[0]?.length) ?? 0;
+    (cell && wrap(cell, Number.POSITIVE_INFINITY, terminal)[0]?.length) ?? 0;
   const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => lengthOf(row[column]))));
   const room = Math.max(12, Math.floor((width - (widths[0] ?? 0)) / Math.max(1, widths.length - 1)) - 3);
   return rows.flatMap((row) => {
-    const columns = row.map((cell, column) => wrap(cell, column === 0 ? width : room, look));
+    const columns = row.map((cell, column) => wrap(cell, column === 0 ? width : room, terminal));
     return Array.from({ length: Math.max(...columns.map(({ length }) => length)) }, (_, index) =>
       columns
         .map((lines, column) => {
           const { text, length } = lines[index] ?? { text: "", length: 0 };
           const padding = " ".repeat(Math.max(0, Math.min(widths[column] ?? 0, column === 0 ? width : room) - length));
-          return (column === 0 || row === all[0] ? look.paint("dim", text) : text) + padding;
+          return (column === 0 || row === all[0] ? terminal.paint("dim", text) : text) + padding;
         })
         .join("   ")
         .trimEnd(),
@@ -111,44 +111,46 @@ function tableLines(table: Element, width: number, look: Look): string[] {
 }
 
 /** An item's own text, and then any blocks inside it, such as a nested list. */
-function itemLines(item: Element, marker: string, width: number, look: Look): string[] {
+function itemLines(item: Element, marker: string, width: number, terminal: Terminal): string[] {
   const blocks = elementsIn(item.children).filter(({ tag }) => BLOCKS.test(tag));
   const own = {
     tag: "p",
     children: item.children.filter((child) => typeof child === "string" || !blocks.includes(child)),
   };
   return [...(textOf(own).trim() ? [own] : []), ...blocks]
-    .flatMap((block) => blockLines(block, width - marker.length - 1, look))
+    .flatMap((block) => blockLines(block, width - marker.length - 1, terminal))
     .map((text, index) => `${index === 0 ? marker : " ".repeat(marker.length)} ${text}`);
 }
 
-function blockLines(block: Element, width: number, look: Look): string[] {
+function blockLines(block: Element, width: number, terminal: Terminal): string[] {
   const inner = elementsIn(block.children);
   switch (block.tag) {
     case "table":
-      return tableLines(block, width, look);
+      return tableLines(block, width, terminal);
     case "pre":
       return textOf(block)
         .trimEnd()
         .split("\n")
-        .map((line) => `  ${look.paint("cyan", line)}`);
+        .map((line) => `  ${terminal.paint("cyan", line)}`);
     case "ul":
     case "ol":
-      return inner.flatMap((item, index) => itemLines(item, block.tag === "ul" ? "•" : `${index + 1}.`, width, look));
+      return inner.flatMap((item, index) =>
+        itemLines(item, block.tag === "ul" ? "•" : `${index + 1}.`, width, terminal),
+      );
     case "blockquote":
-      return inner.flatMap((each) => blockLines(each, width - 2, look)).map((line) => `> ${line}`);
+      return inner.flatMap((each) => blockLines(each, width - 2, terminal)).map((line) => `> ${line}`);
     default:
-      return wrap(block, width, look).map(({ text }) => text);
+      return wrap(block, width, terminal).map(({ text }) => text);
   }
 }
 
-export function summarize(markdown: string, look: Look): string {
+export function summarize(markdown: string, terminal: Terminal): string {
   // The sections are cut off before parsing, since a report can be far too long to parse for a few lines.
   const [head = ""] = printable(markdown).split("\n## ", 1);
   // Output for a file or a pipe is not wrapped, so that it can be searched.
-  const width = Number.isFinite(look.width) ? Math.min(look.width, MAX_WIDTH) - 3 : Number.MAX_SAFE_INTEGER;
+  const width = Number.isFinite(terminal.width) ? Math.min(terminal.width, MAX_WIDTH) - 3 : Number.MAX_SAFE_INTEGER;
   return elementsIn(parse(head))
-    .flatMap((block, index) => [...(index === 0 ? [] : [""]), ...blockLines(block, width, look)])
+    .flatMap((block, index) => [...(index === 0 ? [] : [""]), ...blockLines(block, width, terminal)])
     .slice(0, MAX_LINES)
     .map((line) => (line ? `  ${line}` : ""))
     .join("\n");

@@ -10,7 +10,7 @@ const CODES = {
 export type Style = keyof typeof CODES;
 
 /** What rendering needs to know of a terminal. */
-export interface Look {
+export interface Terminal {
   width: number;
   paint: (style: Style, text: string) => string;
 }
@@ -26,7 +26,7 @@ export function clip(text: string, width: number): string {
 }
 
 /** A stream for people, with at most one live line below what was printed. */
-export class Screen implements Look {
+export class Screen implements Terminal {
   readonly isLive: boolean;
   readonly #stream: NodeJS.WriteStream;
   readonly #hasColour: boolean;

@@ -1,37 +1,37 @@
-/** What a person sees where a run stands still: what there is to decide, and what to type. */
+/** What a person sees when a run has stopped: what there is to decide, and what to type. */
 
 import { existsSync, readFileSync } from "node:fs";
 import { workflowNamed } from "../app/workflows.ts";
 import { answerCommandFor, type FollowUp, type Next, type Status, type Workflow } from "../engine/index.ts";
 import { typed } from "../system/wording.ts";
 import type { Invocation } from "./invocation.ts";
-import { type Look, printable } from "./screen.ts";
+import { printable, type Terminal } from "./screen.ts";
 
-/** Paths below the working folder are shown from there. */
+/** Shows paths inside the working folder as relative paths. */
 function shorten(text: string): string {
   return process.cwd() === "/" ? text : text.replaceAll(`${process.cwd()}/`, "");
 }
 
-async function reportText(path: string, look: Look): Promise<string> {
+async function reportText(path: string, terminal: Terminal): Promise<string> {
   if (!existsSync(path)) return `  The report ${shorten(path)} is gone.`;
   // The Markdown parser takes a while to load, and most commands show no report.
   const { summarize } = await import("./report-summary.ts");
-  return `${shorten(summarize(readFileSync(path, "utf8"), look))}\n\n  ${look.paint("dim", `Full report: ${shorten(path)}`)}`;
+  return `${shorten(summarize(readFileSync(path, "utf8"), terminal))}\n\n  ${terminal.paint("dim", `Full report: ${shorten(path)}`)}`;
 }
 
-function draftText(path: string | undefined, look: Look): string {
+function draftText(path: string | undefined, terminal: Terminal): string {
   if (!path || !existsSync(path)) return "";
   const text = printable(readFileSync(path, "utf8"))
     .trimEnd()
-    .replace(/^/gm, `  ${look.paint("dim", "│")} `);
-  return `\n\n${text}\n\n  ${look.paint("dim", `Draft: ${shorten(path)}`)}`;
+    .replace(/^/gm, `  ${terminal.paint("dim", "│")} `);
+  return `\n\n${text}\n\n  ${terminal.paint("dim", `Draft: ${shorten(path)}`)}`;
 }
 
-export async function subjectOf(next: Next, look: Look): Promise<string> {
+export async function subjectOf(next: Next, terminal: Terminal): Promise<string> {
   const indented = (text: string): string => shorten(printable(text)).replace(/^/gm, "  ");
   switch (next.action) {
     case "AWAIT_APPROVAL":
-      return (await reportText(next.report, look)) + draftText(next.draft, look);
+      return (await reportText(next.report, terminal)) + draftText(next.draft, terminal);
     case "AWAIT_ANSWER":
       return indented(
         [
@@ -44,9 +44,9 @@ export async function subjectOf(next: Next, look: Look): Promise<string> {
           .join("\n"),
       );
     case "AWAIT_MITIGATION":
-      return `  ${look.paint("red", look.paint("bold", `${next.failed_state} failed`))}\n\n${indented(next.error)}`;
+      return `  ${terminal.paint("red", terminal.paint("bold", `${next.failed_state} failed`))}\n\n${indented(next.error)}`;
     case "DONE":
-      if (next.report) return (await reportText(next.report, look)) + draftText(next.draft, look);
+      if (next.report) return (await reportText(next.report, terminal)) + draftText(next.draft, terminal);
       return next.outcome === "aborted"
         ? "  The run was aborted. Its branches and reports are kept."
         : "  The run has finished.";

@@ -17,8 +17,8 @@ export async function uiCommand(invocation: Invocation, { serveDashboard }: Fron
   const { dir, options, screen } = invocation;
   const { url, close } = await serveDashboard(dir, portOf(options.port));
   const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
-  const advice = "Whoever has this link can decide gates. Ctrl-C stops the dashboard, and no run.";
-  invocation.answer({ url }, () => `\n  ${screen.paint("cyan", url)}\n\n  ${screen.paint("dim", advice)}`);
+  const advice = "Whoever has this link can decide gates. Ctrl-C stops the dashboard. Runs are not affected.";
+  invocation.output({ url }, () => `\n  ${screen.paint("cyan", url)}\n\n  ${screen.paint("dim", advice)}`);
   await stopped;
   close();
 }
@@ -35,5 +35,5 @@ export async function reportCommand(
   if (!/\.html?$/i.test(path)) throw new InputError(`The report is HTML, so its name has to end in .html: ${path}`);
   if (!isFolder(dirname(path))) throw new InputError(`There is no folder ${dirname(path)} to write the report in.`);
   writeAtomic(path, await htmlReport(run));
-  invocation.answer({ path }, () => path);
+  invocation.output({ path }, () => path);
 }

@@ -6,9 +6,14 @@ import type { Usage } from "./state.ts";
 export interface Agent {
   /** As `--agent` takes it. */
   name: string;
-  /** What can stop this program on this machine. It makes no model request, and reads no login. */
+  /**
+   * Finds out which layers of least privilege work for this program on this machine. It makes no model request, and
+   * reads no login.
+   */
   inspect(): Promise<Inspection>;
-  /** Runs one prompt to its end. What goes wrong with the program or its model is an ending, and is not thrown. */
+  /**
+   * Runs one prompt to its end. A problem with the program or its model is returned as an ending, and is not thrown.
+   */
   run(turn: AgentTurn): Promise<AgentEnding>;
   /** Removes what the program itself left in these folders, when it was killed and `run` could not finish. */
   tidy?(folders: readonly string[]): Promise<void>;
@@ -19,19 +24,24 @@ export type Inspection =
   | {
       installed: true;
       version: string;
-      /** Each layer of least privilege that it lacks here, in whole or in part: a sentence with the mend, if any. */
+      /**
+       * One sentence for each layer of least privilege that is missing or incomplete here, with the fix if there is
+       * one.
+       */
       gaps: string[];
     };
 
 export interface AgentTurn {
   prompt: string;
   cwd: string;
-  /** Left to the program when absent. */
+  /** When absent, the program chooses. */
   model?: string | undefined;
   thinking?: string | undefined;
   /** The conversation to resume, and what it has used so far, for programs that report running totals. */
   conversation?: { id: string; usage: Usage } | undefined;
-  /** For a program that tells its cost only at the end, and can stop itself. */
+  /**
+   * The remaining budget. It is for a program that reports its cost only at the end, but can stop itself at a limit.
+   */
   dollarsLeft: number;
   sandbox: Sandbox;
   /** An empty folder of this turn's own, for files that configure the program. */
@@ -40,10 +50,10 @@ export interface AgentTurn {
   env: Record<string, string>;
   /** Starts a child in `cwd`, under the supervisor. The engine ends it and its descendants once `run` returns. */
   start(program: string, args: readonly string[], env?: Record<string, string>): Child;
-  /** To be asked before each tool call that the program lets us see. It never throws. */
+  /** Call this before each tool call that the program lets us see. It never throws. */
   judge(call: ToolCall): Ruling;
   report(news: AgentNews): void;
-  /** Cancels the turn. The adapter asks the program to stop; after a short grace the engine ends it. */
+  /** Cancels the turn. The adapter asks the program to stop, and after a short wait the engine ends it. */
   signal: AbortSignal;
 }
 
@@ -77,7 +87,7 @@ export type ToolCall =
 export type Ruling = { allowed: true } | { allowed: false; reason: string };
 
 export type AgentNews =
-  /** As soon as it is known. */
+  /** Reported as soon as the id is known. */
   | { type: "conversation"; id: string }
   /** What the model said, or one line on a tool call. */
   | { type: "activity"; kind: "message" | "tool"; text: string }
@@ -89,7 +99,7 @@ export type FailureCause = "auth" | "missing-program" | "crash" | "lost-conversa
 export type AgentEnding =
   /** `text` is the model's last message. */
   | { kind: "finished"; text: string }
-  /** `until` is in milliseconds since the epoch, where the program says when the limit ends. */
+  /** `until` is when the limit ends, in milliseconds since the epoch, if the program says so. */
   | { kind: "rate-limited"; until?: number | undefined; message: string }
   /** It stopped itself at `dollarsLeft`. */
   | { kind: "over-budget" }

@@ -7,18 +7,21 @@ import { specOf } from "./table.ts";
 
 export interface Amendments {
   changes: Settings;
-  /** Changed settings that the report at the open gate was written for, as `--java 21`. */
-  outdating: string[];
+  /** The changes that make the report at the open gate out of date, each written like `--java 21`. */
+  outdatedBy: string[];
 }
 
-/** Works out and checks what a later command changes in a run's settings: its flags, or with `reread`, every source. */
+/**
+ * Finds and checks what a later command changes in a run's settings. It reads the command's flags, or with `reread`
+ * every source.
+ */
 export async function amendmentsFor(
   run: Run,
   state: RunState,
   input: SettingInput,
   reread: boolean,
 ): Promise<Amendments> {
-  if (!reread && !input.configFile && Object.keys(input.flags).length === 0) return { changes: {}, outdating: [] };
+  if (!reread && !input.configFile && Object.keys(input.flags).length === 0) return { changes: {}, outdatedBy: [] };
   const [code, project] = await Promise.all([run.workflow.load(), openProject(run.projectDir)]);
   const flags = readFlags(code.settings, project, input);
   const all = reread ? readSettings(code.settings, project, input, state.settings) : {};
@@ -43,5 +46,5 @@ export async function amendmentsFor(
   }
   for (const key of fixed) delete changes[key];
   if (reread || Object.keys(changes).length > 0) await code.check(project, valuesOf({ ...state.settings, ...changes }));
-  return { changes, outdating: (spec.kind === "approval" ? (spec.shows ?? []) : []).filter(differs).map(describe) };
+  return { changes, outdatedBy: (spec.kind === "approval" ? (spec.shows ?? []) : []).filter(differs).map(describe) };
 }

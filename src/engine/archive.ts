@@ -18,7 +18,10 @@ async function removeWorktrees(run: Run, host: WorktreeHost): Promise<string[]> 
   return removed;
 }
 
-/** Moves a finished run to `archive/<run_id>`. Its state goes last, so that a crash leaves a run to archive again. */
+/**
+ * Moves a finished run to `archive/<run_id>`. The state file moves last, so that after a crash the run is archived
+ * again.
+ */
 export async function archiveRun(run: Run, host: WorktreeHost): Promise<void> {
   await removeWorktrees(run, host);
   const target = join(run.folder, ARCHIVE, host.runId);
@@ -27,8 +30,8 @@ export async function archiveRun(run: Run, host: WorktreeHost): Promise<void> {
   for (const name of [...entries, STATE_FILE]) renameSync(join(run.folder, name), join(target, name));
 }
 
-/** Where a run's state was deleted, a new run must not take its finished steps for its own. */
-export function archiveRemains({ folder, workflow }: Run, name: string): void {
+/** Moves away the phase folders of a run whose state file was deleted, so that a new run does not reuse their steps. */
+export function archiveLeftovers({ folder, workflow }: Run, name: string): void {
   const target = join(folder, ARCHIVE, `before-${name}`);
   for (const phase of phasesOf(workflow.table).filter((each) => existsSync(join(folder, each)))) {
     mkdirSync(target, { recursive: true });

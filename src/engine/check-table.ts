@@ -15,13 +15,13 @@ export function checkTable(table: Table): string[] {
     .filter(({ to }) => !states.includes(to))
     .map(
       ({ from, label, to }) =>
-        `${from} leads to the unknown state ${to} on "${label}". Add that state, or mend its name`,
+        `${from} leads to the unknown state ${to} on "${label}". Add that state, or fix its name`,
     );
   if (unknown.length > 0) return unknown;
 
   const ends = states.filter((state) => table.states[state]?.kind === "done");
   const fromStart = reachable([table.initial], edges);
-  // Giving up is no way to finish: a state that only ever leads to mitigation is a fault.
+  // Failing and then aborting does not count as a way to finish.
   const forward = edges.filter(({ from, label }) => label !== "failed" || table.states[from]?.kind !== "work");
   const finishing = reachable(
     ends,

@@ -24,7 +24,7 @@ export interface DecisionRequest {
   verdict: Verdict;
   /** The reason, or the answer. */
   text?: string | undefined;
-  /** The gate instance that the person saw. Without it, whichever is open. */
+  /** The id of the gate that the person saw. Without it, the decision is for whichever gate is open. */
   gate?: string | undefined;
   automatic?: boolean;
   settings: SettingInput;
@@ -77,7 +77,7 @@ function openGateFor(
   return gate;
 }
 
-/** Throws what `decide` would for this gate and verdict, so that nobody is asked in vain. */
+/** Throws what `decide` would throw for this gate and verdict. Call it before asking a person for a decision. */
 export function requireOpenGate(run: Run, request: Pick<DecisionRequest, "verdict" | "gate">): void {
   openGateFor(run, stateOf(run), request);
 }
@@ -133,13 +133,13 @@ export async function decide(run: Run, request: DecisionRequest): Promise<Decisi
   const gate = openGateFor(run, state, request);
   const text = textFor(gate, request);
   const review = gate?.kind === "approval" ? gate.review : undefined;
-  const { changes, outdating } =
+  const { changes, outdatedBy } =
     verdict === "abort"
-      ? { changes: {}, outdating: [] }
+      ? { changes: {}, outdatedBy: [] }
       : await amendmentsFor(run, state, request.settings, verdict === "reject");
   if (gate && review && verdict === "approve") {
-    if (outdating.length > 0) {
-      const flags = outdating.join(" ");
+    if (outdatedBy.length > 0) {
+      const flags = outdatedBy.join(" ");
       throw new InputError(
         `This report was not written for ${flags}. Have it written again: gatewright resume ${flags}`,
       );

@@ -30,7 +30,7 @@ export function storeDecision(folder: string, state: RunState, decision: Decisio
   return createExclusive(fileOf(folder, name), toJson(decision));
 }
 
-/** A decision that is recorded, and that no driver has acted on yet. An abort goes before any other. */
+/** A decision that is recorded, but that no driver has acted on yet. An abort takes priority over any other. */
 export function pendingDecision(folder: string, state: RunState): Decision | undefined {
   if (state.outcome) return undefined;
   const abort = readVersioned("decision", Decision, fileOf(folder, abortName(state)));

@@ -3,19 +3,19 @@
 import { randomBytes } from "node:crypto";
 import { Git } from "../system/git.ts";
 import { amendmentsFor } from "./amendments.ts";
-import { archiveRemains, archiveRun } from "./archive.ts";
+import { archiveLeftovers, archiveRun } from "./archive.ts";
 import { currentUser, decide } from "./decide.ts";
 import { pendingDecision } from "./decision-files.ts";
 import type { EventBody } from "./events.ts";
 import { DriverAttached, lockRun } from "./run-lock.ts";
+import { type DriveOptions, RunLoop } from "./run-loop.ts";
 import { openProject, type Run, stateOf } from "./runs.ts";
-import { type DriveOptions, Session } from "./session.ts";
-import { readSettings, type SettingInput, unheededSettings, valuesOf } from "./settings.ts";
+import { ignoredEnvironmentSettings, readSettings, type SettingInput, valuesOf } from "./settings.ts";
 import type { RunState } from "./state.ts";
 import { effectiveState } from "./status.ts";
 import { checkPhases, readState } from "./store.ts";
-import { afterDecision, amend, type Move, startRun } from "./transition.ts";
-import { recoverFromTurn } from "./turns/recovery.ts";
+import { afterDecision, amend, startRun, type Transition } from "./transition.ts";
+import { recoverFromTurn } from "./turns/turn-snapshot.ts";
 import type { Project } from "./workflow.ts";
 
 function newRunId(now: Date): string {
@@ -23,8 +23,8 @@ function newRunId(now: Date): string {
   return `${stamp}-${randomBytes(2).toString("hex")}`;
 }
 
-/** The stored state with any recorded decision acted on, as the first move of a session. */
-function catchUp(run: Run, state: RunState): Move {
+/** The transition with which a driver starts: the stored state, with any pending decision applied. */
+function catchUp(run: Run, state: RunState): Transition {
   checkPhases(run.folder, run.workflow.table);
   const decision = pendingDecision(run.folder, state);
   return decision ? afterDecision(run.workflow.table, state, decision) : { state, events: [] };
@@ -34,54 +34,54 @@ async function withLock(
   run: Run,
   project: Project,
   options: DriveOptions,
-  open: () => Promise<Session>,
+  open: () => Promise<RunLoop>,
 ): Promise<void> {
   const lock = await lockRun(run, project);
-  let session: Session;
+  let loop: RunLoop;
   try {
     await recoverFromTurn(run, project);
-    session = await open();
+    loop = await open();
     options.onAttached?.();
-    await session.drive();
+    await loop.drive();
   } finally {
     lock.release();
   }
-  // Whoever decided while we were leaving found the lock taken, and counts on us.
-  if (options.signal.aborted || !pendingDecision(run.folder, session.state)) return;
+  // A process that decided while we were exiting found the lock taken, and relies on us to act on its decision.
+  if (options.signal.aborted || !pendingDecision(run.folder, loop.state)) return;
   await withLock(
     run,
     project,
     options,
-    async () => new Session(run, project, options, catchUp(run, stateOf(run))),
+    async () => new RunLoop(run, project, options, catchUp(run, stateOf(run))),
   ).catch((error: unknown) => {
     if (!(error instanceof DriverAttached)) throw error;
   });
 }
 
-async function reopen(run: Run, project: Project, input: SettingInput, options: DriveOptions): Promise<Session> {
+async function reopen(run: Run, project: Project, input: SettingInput, options: DriveOptions): Promise<RunLoop> {
   const caughtUp = catchUp(run, stateOf(run));
   const { state } = caughtUp;
-  if (state.outcome) return new Session(run, project, options, caughtUp);
-  const { changes, outdating } = await amendmentsFor(run, state, input, false);
-  if (outdating.length > 0) {
+  if (state.outcome) return new RunLoop(run, project, options, caughtUp);
+  const { changes, outdatedBy } = await amendmentsFor(run, state, input, false);
+  if (outdatedBy.length > 0) {
     await decide(run, {
       verdict: "reject",
       gate: state.gate?.id,
-      text: `Changed: ${outdating.join(", ")}`,
+      text: `Changed: ${outdatedBy.join(", ")}`,
       settings: input,
     });
-    return new Session(run, project, options, caughtUp);
+    return new RunLoop(run, project, options, caughtUp);
   }
   const amended = amend(state, changes, currentUser(), new Date().toISOString());
-  const unheeded = unheededSettings(amended.state.settings, input.env).map(
+  const ignored = ignoredEnvironmentSettings(amended.state.settings, input.env).map(
     (key): EventBody => ({
       type: "warning",
-      message: `The run keeps its own ${key}, not the environment's. To amend it, give --config FILE or reject a report.`,
+      message: `The run keeps its own ${key}, and ignores the new value in the environment. To change it, give --config FILE or reject a report.`,
     }),
   );
-  return new Session(run, project, options, {
+  return new RunLoop(run, project, options, {
     state: amended.state,
-    events: [...caughtUp.events, ...amended.events, ...unheeded],
+    events: [...caughtUp.events, ...amended.events, ...ignored],
   });
 }
 
@@ -118,7 +118,7 @@ export async function start(run: Run, input: SettingInput, options: DriveOptions
     if (last) {
       // An abort that no driver has acted on still has children to end and a state to write.
       if (!last.outcome)
-        await new Session(run, project, { ...options, onEvent: () => undefined }, catchUp(run, last)).drive();
+        await new RunLoop(run, project, { ...options, onEvent: () => undefined }, catchUp(run, last)).drive();
       await archiveRun(run, {
         project,
         git: new Git(project.dir),
@@ -128,8 +128,8 @@ export async function start(run: Run, input: SettingInput, options: DriveOptions
     }
     const now = new Date();
     const { state, events } = startRun(workflow.table, workflow.name, newRunId(now), settings, now.toISOString());
-    archiveRemains(run, state.run_id);
+    archiveLeftovers(run, state.run_id);
     const notes = warnings.map((message): EventBody => ({ type: "warning", message }));
-    return new Session(run, project, options, { state, events: [...events, ...saved, ...notes] });
+    return new RunLoop(run, project, options, { state, events: [...events, ...saved, ...notes] });
   });
 }

@@ -9,12 +9,12 @@ function logOf(folder: string): string {
 
 export function appendEvent(folder: string, event: RunEvent): void {
   const path = logOf(folder);
-  // A crash can leave half a line, which must not take the next event with it.
+  // A crash can leave half a line. Start a new line, so that the next event stays readable.
   const torn = existsSync(path) && !["", "\n"].includes(readTail(path, 1));
   appendFileSync(path, `${torn ? "\n" : ""}${JSON.stringify(event)}\n`);
 }
 
-/** `undefined` for a torn line, or an event that this release does not know. */
+/** Returns `undefined` for an incomplete line, or for an event that this release does not know. */
 export function parseEvent(line: string): RunEvent | undefined {
   try {
     return RunEvent.safeParse(JSON.parse(line)).data;
@@ -24,8 +24,8 @@ export function parseEvent(line: string): RunEvent | undefined {
 }
 
 /**
- * Hands over each whole event from a byte offset on, and gives the offset to go on from. Nothing is decided from
- * this trail, so a torn line is passed over.
+ * Calls `found` for each event from a byte offset on, and returns the offset to continue from. An incomplete line is
+ * skipped, which is safe because nothing is decided from this log.
  */
 export async function readEvents(folder: string, offset: number, found: (event: RunEvent) => void): Promise<number> {
   if (!existsSync(logOf(folder))) return offset;

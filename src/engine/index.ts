@@ -2,9 +2,9 @@
 export type * from "./agent.ts";
 export { defineTable } from "./check-table.ts";
 export type { EventBody, RunEvent } from "./events.ts";
-export { drawTable } from "./graph.ts";
 export type { Next } from "./next.ts";
 export type { RunRecord } from "./record.ts";
+export type { DriveOptions } from "./run-loop.ts";
 export {
   archivedRuns,
   DRIVEN_ELSEWHERE,
@@ -16,12 +16,11 @@ export {
   selectRun,
   stateOf,
 } from "./runs.ts";
-export type { DriveOptions } from "./session.ts";
 export { type OptionalText, optionalText, whole } from "./setting-shapes.ts";
 export { describeSource, readSettings, type SettingInput, valuesOf } from "./settings.ts";
 export { type AgentInvocation, DECIDED, type Question, type Settings, type Usage, Verdict } from "./state.ts";
 export { failureCauseOf, type Status, statusOf } from "./status.ts";
-export { edgesOf, type Table } from "./table.ts";
+export { drawTable, edgesOf, type Table } from "./table.ts";
 export { describeSpending, type RoleSpending, type Spending, spendingByRole, spendingOf } from "./turns/spending.ts";
 export type { Limits, Role, Scope, TurnRequest, TurnResult } from "./turns/turn-request.ts";
 export type { Progress, Step, Work } from "./work.ts";
@@ -54,7 +53,7 @@ export {
 } from "./workflow-command.ts";
 export type { Worktree } from "./worktree.ts";
 
-/** The part of the engine that writes, with the audit trail. `status` starts faster without it. */
+/** Loads the part of the engine that writes, and the event log. `status` starts faster without it. */
 export function loadDriver(): Promise<typeof import("./driving.ts")> {
   return import("./driving.ts");
 }

@@ -13,7 +13,10 @@ export class RunRecord {
   readonly run: Run;
   readonly state: RunState;
 
-  /** Throws `InputError` when a state file is a link out of the run's folder, whose content is not ours to show. */
+  /**
+   * Throws `InputError` when a state file is a link that leads out of the run's folder, because we must not show such a
+   * file.
+   */
   constructor(run: Run) {
     for (const phase of ["", ...phasesOf(run.workflow.table)]) confined(run.folder, join(phase, STATE_FILE));
     this.run = run;

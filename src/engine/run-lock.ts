@@ -9,7 +9,10 @@ export class DriverAttached extends Error {
   override name = "DriverAttached";
 }
 
-/** In git's common folder, where `git clean` cannot reach it, and named so that it stays the same after a move. */
+/**
+ * The file is in git's common folder, where `git clean` cannot reach it. Its name stays the same when the repository is
+ * moved.
+ */
 function pathOf(run: Run, project: Project, extension: string): string {
   const key = sha256(relative(project.commonDir, project.dir)).slice(0, 16);
   return join(project.commonDir, "gatewright", `${run.workflow.name}-${key}.${extension}`);
@@ -19,7 +22,7 @@ export function supervisorRecord(run: Run, project: Project): string {
   return pathOf(run, project, "supervisor.json");
 }
 
-export function sealRecord(run: Run, project: Project): string {
+export function snapshotFile(run: Run, project: Project): string {
   return pathOf(run, project, "turn.json");
 }
 

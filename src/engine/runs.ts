@@ -14,7 +14,10 @@ export interface Run {
 }
 
 export const ARCHIVE = "archive";
-/** In the folder of a run that is only mirrored here. It can be read and decided, but not driven; the file says who does that. */
+/**
+ * A file that marks a run folder as a mirror. Such a run can be read and decided here, but not driven. The file says
+ * who drives it.
+ */
 export const DRIVEN_ELSEWHERE = "driven-elsewhere";
 
 export function runOf(workflow: Workflow, projectDir: string): Run {
@@ -31,7 +34,7 @@ export async function openProject(dir: string): Promise<Project> {
 export function stateOf(run: Run): RunState {
   const state = readState(run.folder, run.workflow.table);
   if (!state)
-    throw new InputError(`${join(run.folder, STATE_FILE)} is gone. Start anew: gatewright ${run.workflow.name}`);
+    throw new InputError(`${join(run.folder, STATE_FILE)} is gone. Start a new one: gatewright ${run.workflow.name}`);
   return state;
 }
 
@@ -46,7 +49,7 @@ function runsIn(workflows: readonly Workflow[], dir: string): Run[] {
   });
 }
 
-/** The run whose folder holds `dir`, as when a person mends one of its worktrees by hand. */
+/** The run whose folder contains `dir`, as when a person is fixing one of its worktrees by hand. */
 export function enclosingRun(workflows: readonly Workflow[], dir: string): Run | undefined {
   return upward(dir)
     .slice(1)
@@ -79,18 +82,24 @@ export function archivedRuns(workflows: readonly Workflow[], current: readonly R
   );
 }
 
-/** Of several runs, the one that a gate's id names, or else the one unfinished, or else the last to have ended. */
-function likeliest(runs: readonly Run[], gate: string | undefined): Run {
+/**
+ * Chooses among several runs: the one that the gate belongs to, or else the only unfinished one, or else the last one
+ * to end.
+ */
+function likeliestRun(runs: readonly Run[], gate: string | undefined): Run {
   const all = runs.map((run) => ({ run, ...stateOf(run) })).sort((a, b) => b.updated_at.localeCompare(a.updated_at));
   const unfinished = all.filter(({ outcome }) => !outcome);
   const gated = all.find(({ run_id }) => gate?.endsWith(run_id.slice(run_id.lastIndexOf("-"))));
   const found = gated ?? (unfinished.length > 1 ? undefined : (unfinished[0] ?? all[0]));
   if (found) return found.run;
-  const rows = unfinished.map(({ run, run_id }) => `  ${run_id}  ${run.workflow.name} in ${run.projectDir}`);
-  throw new InputError(`There are several runs here. Name one with --run ID:\n${rows.join("\n")}`);
+  const lines = unfinished.map(({ run, run_id }) => `  ${run_id}  ${run.workflow.name} in ${run.projectDir}`);
+  throw new InputError(`There are several runs here. Name one with --run ID:\n${lines.join("\n")}`);
 }
 
-/** The run that a command is about. `name` is a workflow's name, a folder's, or a run's id, an archived one's too. */
+/**
+ * The run that a command is about. `name` is a workflow's name, a folder's name, or the id of a current or archived
+ * run.
+ */
 export function selectRun(workflows: readonly Workflow[], dir: string, name: string | undefined, gate?: string): Run {
   const current = findRuns(workflows, dir);
   const [first] = current;
@@ -106,14 +115,14 @@ export function selectRun(workflows: readonly Workflow[], dir: string, name: str
     const matching = current.filter(
       (run) => run.workflow.name === name || basename(run.projectDir) === name || stateOf(run).run_id === name,
     );
-    if (matching.length > 1) return likeliest(matching, gate);
+    if (matching.length > 1) return likeliestRun(matching, gate);
     const named = matching[0] ?? archived.find(({ folder }) => folder.endsWith(`/${name}`));
     if (named) return named;
-    // One that was put aside unfinished cannot go on from there.
+    // An unfinished run that was moved aside cannot be continued from there.
     const ended = archived.filter((run) => stateOf(run).outcome);
-    const former = ended.find((run) => stateOf(run).run_id === name);
-    if (!former) throw new InputError(`There is no run "${name}" here. The runs are: ${ids([...current, ...ended])}`);
-    return former;
+    const earlier = ended.find((run) => stateOf(run).run_id === name);
+    if (!earlier) throw new InputError(`There is no run "${name}" here. The runs are: ${ids([...current, ...ended])}`);
+    return earlier;
   }
-  return current.length === 1 ? first : likeliest(current, gate);
+  return current.length === 1 ? first : likeliestRun(current, gate);
 }

@@ -1,4 +1,4 @@
-/** The kinds of value that the settings of every workflow are made of. */
+/** Schemas that the settings of all workflows share. */
 import * as z from "zod/mini";
 
 export type OptionalText = z.ZodMiniOptional<z.ZodMiniString<string>>;

@@ -95,8 +95,8 @@ function parseLayer(shapes: SettingShapes, layer: Layer): Settings {
 }
 
 /**
- * Reads every source. With a snapshot, what an earlier command got from a flag, its environment or `--config` holds
- * until it is given again, since those do not last from one command to the next.
+ * Reads every source. Flags, the environment and `--config` do not last from one command to the next, so what
+ * `snapshot` got from them is kept until it is given again.
  */
 export function readSettings(
   shapes: SettingShapes,
@@ -115,7 +115,7 @@ export function readSettings(
   const given = (files.length > 0 ? files : [findFile(project, "gatewright.json")]).flatMap((file) =>
     Object.entries(configLayer(shapes, project, file, input)),
   );
-  // Where two files have a setting, it stays with the one that last amended it.
+  // When two files have a setting, the file that last amended it wins.
   const fromFiles = Object.fromEntries([...given, ...given.filter(([key, { from }]) => from === snapshot[key]?.from)]);
   return {
     ...Object.fromEntries(defaults),
@@ -127,7 +127,7 @@ export function readSettings(
   };
 }
 
-/** What the flags of a later command set, the file that `--config` names included. */
+/** The settings that a later command's flags set, including those in the file that `--config` names. */
 export function readFlags(shapes: SettingShapes, project: Project, input: SettingInput): Settings {
   return parseLayer(shapes, { ...configLayer(shapes, project, input.configFile, input), ...flagLayer(shapes, input) });
 }
@@ -141,8 +141,8 @@ export function changedSettings(snapshot: Settings, settings: Settings): Setting
   );
 }
 
-/** The settings that the environment now gives another value, which a run under way does not take up. */
-export function unheededSettings(snapshot: Settings, env: NodeJS.ProcessEnv): string[] {
+/** The settings for which the environment now has another value. A run that has started ignores those values. */
+export function ignoredEnvironmentSettings(snapshot: Settings, env: NodeJS.ProcessEnv): string[] {
   return Object.entries(snapshot).flatMap(([key, { value, source }]) => {
     const text = env[key]?.trim();
     const isSame = typeof value === "number" ? Number(text) === value : text?.toLowerCase() === value?.toLowerCase();

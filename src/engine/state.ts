@@ -18,7 +18,7 @@ export type Settings = z.infer<typeof Settings>;
 export const Question = z.object({
   /** Stable within one entry into a state. */
   id: z.string(),
-  /** Starts the id of its gate, in place of "question". */
+  /** The first part of its gate's id. By default that is "question". */
   topic: z.optional(z.string()),
   text: z.string(),
   default: z.optional(z.string()),
@@ -26,7 +26,7 @@ export const Question = z.object({
   choices: z.optional(z.array(z.string())),
   /** The answer is free text, and has to hold one of these words. */
   keywords: z.optional(z.array(z.string())),
-  /** The role whose words `text` is. */
+  /** The role that wrote `text`. */
   from: z.optional(z.string()),
   /** For a program that answers, so that it need not parse `text`. */
   details: z.optional(z.record(z.string(), z.string())),
@@ -71,7 +71,7 @@ export function choicesAt(gate: Gate): string[] | undefined {
 export const Verdict = z.enum(["approve", "reject", "answer", "retry", "abort"]);
 export type Verdict = z.infer<typeof Verdict>;
 
-/** How the audit trail tells of each verdict. */
+/** The word that logs and timelines use for each verdict. */
 export const DECIDED: Record<Verdict, string> = {
   approve: "Approved",
   reject: "Rejected",
@@ -117,17 +117,17 @@ export const RunState = z.object({
   current_state: z.string(),
   /** Counts entries into states. A crash continues an entry; a transition starts the next. */
   entry: z.int(),
-  /** Counts the entries in a row that the current state has had. */
+  /** How many times in a row the current state has been entered. */
   attempt: z.int(),
   /** The answers given in this entry, by question. */
   answers: z.record(z.string(), z.string()),
-  /** The reason of the rejection that this work is to act on. */
+  /** The reason that a person gave for a rejection. The current work has to act on it. */
   rejection: z.optional(z.string()),
   gate: z.optional(Gate),
   outcome: z.optional(z.enum(["finished", "aborted"])),
   /** The closing report, relative to the run folder. */
   report: z.optional(z.string()),
-  /** A text that is left for the person to use, likewise. */
+  /** A text that the run leaves for the person to use, relative to the run folder. */
   draft: z.optional(z.string()),
   settings: Settings,
   amendments: z.array(Amendment),
@@ -160,7 +160,7 @@ export type Usage = z.infer<typeof Usage>;
 
 /** One run of an agent program. A turn takes several when it waits, asks or is interrupted. */
 export const AgentInvocation = z.object({
-  /** Counts through the whole run. */
+  /** Its position among all of the run's invocations, from 1. */
   number: z.int(),
   step: z.string(),
   entry: z.int(),
@@ -183,11 +183,11 @@ export const AgentInvocation = z.object({
       z.object({ kind: z.literal("failed"), cause: z.string(), message: z.string() }),
     ]),
   ),
-  /** Tool calls that need a person, and whether they allowed each. */
+  /** Tool calls that need a person's permission. `answers` says whether they allowed each. */
   asks: z.array(z.string()),
   answers: z.record(z.string(), z.boolean()),
   denied: z.array(z.string()),
-  /** What it left in one of the engine's worktrees, when the turn was to go on later. */
+  /** The git tree that it left in one of the engine's worktrees. Stored only when the turn continues later. */
   tree: z.optional(z.string()),
   /** What it changed outside its scope. */
   faults: z.array(z.string()),

@@ -20,7 +20,7 @@ export interface Status {
   updated_at: string;
   /** The process that drives the run, if one does. */
   driver_pid: number | null;
-  /** The steps under way, or cut short when no process drives. */
+  /** The steps that are running. When no process drives the run, the steps that were interrupted. */
   steps: { title: string; started_at: string }[];
   /** What each phase has found so far. */
   outputs: Record<string, Record<string, unknown>>;
@@ -28,7 +28,7 @@ export interface Status {
   spending: Spending & { roles: RoleSpending[] };
 }
 
-/** The stored state, moved on by a decision that is recorded but that no driver has acted on yet. */
+/** The stored state, with any decision applied that is recorded but that no driver has acted on yet. */
 export function effectiveState(run: Run): RunState {
   const stored = stateOf(run);
   const decision = pendingDecision(run.folder, stored);

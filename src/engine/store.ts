@@ -15,14 +15,14 @@ export const IGNORE_FILE = ".gitignore";
 
 const Versioned = z.looseObject({ format_version: z.int() });
 
-const MEND =
-  "Restore it from a backup, or move the run's folder aside to start anew. The run's branches stay either way.";
+const ADVICE =
+  "Restore it from a backup, or move the run's folder aside to start again. The run's branches are kept in both cases.";
 
 function withAdvice<T>(read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw error instanceof InputError ? new InputError(`${error.message} ${MEND}`) : error;
+    throw error instanceof InputError ? new InputError(`${error.message} ${ADVICE}`) : error;
   }
 }
 
@@ -40,7 +40,7 @@ function migrate(kind: StoredKind, stored: unknown, path: string): StoredData {
     const migration = FORMAT_MIGRATIONS[version];
     if (!migration)
       throw new InputError(
-        `${path} is damaged (no release has format version ${version}). It was left untouched. ${MEND}`,
+        `${path} is damaged (no release has format version ${version}). It was left untouched. ${ADVICE}`,
       );
     data = { ...(migration[kind]?.(data) ?? data), format_version: version + 1 };
     // A run's state holds a copy of each decision.
@@ -72,18 +72,18 @@ export function readState(folder: string, table: Table): RunState | undefined {
   const state = readVersioned("run", RunState, path);
   if (state && !fitsTable(state, table)) {
     throw new InputError(
-      `${path} is damaged (its state ${state.current_state} does not fit the workflow). It was left untouched. ${MEND}`,
+      `${path} is damaged (its state ${state.current_state} does not fit the workflow). It was left untouched. ${ADVICE}`,
     );
   }
   return state;
 }
 
-/** A driver that wrote on would leave a part of a run, which looks whole. */
+/** Stops a driver whose run folder is gone. If it went on writing, it would leave a partial run that looks complete. */
 export function requireRunFolder(folder: string): void {
   if ([STATE_FILE, IGNORE_FILE].some((name) => existsSync(join(folder, name)))) return;
   throw new InputError(
-    `The run's folder ${folder} is gone. If you moved the repository, go on in its new place: gatewright resume\n` +
-      "If it was deleted, as git clean -x does, start anew. Every commit so far is still on the run's branches: git branch",
+    `The run's folder ${folder} is gone. If you moved the repository, continue in its new location: gatewright resume\n` +
+      "If it was deleted, as git clean -x does, start a new run. Every commit so far is still on the run's branches: git branch",
   );
 }
 

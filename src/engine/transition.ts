@@ -1,4 +1,7 @@
-/** How a run moves. Everything here is pure: it takes a state and gives the next, with the events to tell of it. */
+/**
+ * How a run moves. Each function is pure: it takes a state, and returns the next state with the events that describe
+ * the change.
+ */
 import type { EventBody } from "./events.ts";
 import {
   choicesAt,
@@ -11,7 +14,7 @@ import {
 } from "./state.ts";
 import { ATTEMPTS_LEFT, pathFrom, RETRY, specOf, type Table } from "./table.ts";
 
-export interface Move {
+export interface Transition {
   state: RunState;
   events: EventBody[];
 }
@@ -27,12 +30,12 @@ export type WorkEnding =
   | { kind: "failed"; error: string; cause?: string | undefined; needsPerson?: boolean }
   | { kind: "question"; question: Question };
 
-/** Unique across runs as well, so that a command repeated from the shell's history decides nothing. */
+/** The id is unique across runs too, so that a command repeated from the shell's history decides nothing. */
 function nextGateId(state: RunState, name: string): string {
   return `${name}-${state.decisions.length + 1}-${state.run_id.split("-").at(-1)}`;
 }
 
-function enter(table: Table, state: RunState, target: string, label: string, ending?: WorkEnding): Move {
+function enter(table: Table, state: RunState, target: string, label: string, ending?: WorkEnding): Transition {
   const path = pathFrom(table, target);
   const current = path.at(-1) ?? target;
   const next: RunState = {
@@ -75,7 +78,7 @@ function enter(table: Table, state: RunState, target: string, label: string, end
   return { state: next, events };
 }
 
-export function startRun(table: Table, workflow: string, runId: string, settings: Settings, at: string): Move {
+export function startRun(table: Table, workflow: string, runId: string, settings: Settings, at: string): Transition {
   const blank: RunState = {
     format_version: FORMAT_VERSION,
     workflow,
@@ -94,7 +97,7 @@ export function startRun(table: Table, workflow: string, runId: string, settings
   return { state, events: [{ type: "run-started", workflow, run_id: runId }, ...events] };
 }
 
-export function afterWork(table: Table, state: RunState, ending: WorkEnding): Move {
+export function afterWork(table: Table, state: RunState, ending: WorkEnding): Transition {
   const spec = specOf(table, state.current_state);
   if (spec.kind !== "work" || state.gate) throw new Error(`No work is due in ${state.current_state}`);
   switch (ending.kind) {
@@ -120,7 +123,7 @@ export function afterWork(table: Table, state: RunState, ending: WorkEnding): Mo
   }
 }
 
-export function amend(state: RunState, changes: Settings, by: string, at: string): Move {
+export function amend(state: RunState, changes: Settings, by: string, at: string): Transition {
   const amendments = Object.entries(changes).map(([key, after]) => ({
     at,
     by,
@@ -134,7 +137,7 @@ export function amend(state: RunState, changes: Settings, by: string, at: string
   };
 }
 
-function follow(table: Table, state: RunState, { verdict, text = "", gate: answered }: Decision): Move {
+function follow(table: Table, state: RunState, { verdict, text = "", gate: answered }: Decision): Transition {
   const { gate } = state;
   const spec = specOf(table, state.current_state);
   if (verdict === "abort") {
@@ -159,7 +162,7 @@ function follow(table: Table, state: RunState, { verdict, text = "", gate: answe
 }
 
 /** The only way past a gate. */
-export function afterDecision(table: Table, state: RunState, decision: Decision): Move {
+export function afterDecision(table: Table, state: RunState, decision: Decision): Transition {
   if (state.outcome) throw new Error(`The run ${state.run_id} has ended`);
   const { gate, verdict, text, by, automatic } = decision;
   const amended = amend({ ...state, decisions: [...state.decisions, decision] }, decision.settings, by, decision.at);

@@ -3,7 +3,10 @@ import type { Workflow } from "./workflow.ts";
 
 const MAX_CAUSE = 400;
 
-/** Thrown through a state's work to suspend it. The work starts again, past its finished steps, with the answer. */
+/**
+ * Thrown through a state's work to suspend it. Once there is an answer, the work starts again and skips its finished
+ * steps.
+ */
 export class Suspension extends Error {
   readonly question: Question;
 

@@ -26,7 +26,7 @@ export interface Step<T> {
   inputs?: unknown;
   /** Whether a later entry may reuse this result. By default it may. */
   keep?: (result: T) => boolean;
-  /** A few words for the step's line, and whether they tell of a problem. */
+  /** A few words for the step's line, and whether they describe a problem. */
   describe?: (result: T) => { note: string; problem?: boolean };
 }
 
@@ -39,8 +39,8 @@ export interface WorkHost extends WorktreeHost {
   phases: readonly string[];
   /** The names of the files that the workflow protects from every role. */
   protectedFiles: readonly string[];
-  sealRecord: string;
-  /** Those that this entry has opened. */
+  snapshotFile: string;
+  /** The worktrees that this entry has opened. */
   worktrees: Worktree[];
 }
 
@@ -115,7 +115,7 @@ export class Work {
     emit({ type: "step-started", ...named });
     try {
       const result = await run((activity) => emit({ type: "step-progress", ...named, activity }));
-      // Work that was interrupted may have taken the interruption for a result.
+      // Interrupted work may have mistaken the interruption for a result, which must not be stored.
       this.supervisor.signal.throwIfAborted();
       const deleted = this.#host.worktrees.find(({ isDeleted }) => isDeleted);
       if (deleted) throw new Error(`The worktree ${deleted.dir} was deleted while it was in use`);
@@ -132,7 +132,7 @@ export class Work {
     }
   }
 
-  /** A step in which a role works. It may suspend the state for a person, as `ask` does: let that pass. */
+  /** A step in which a role works. Like `ask`, it may throw a `Suspension`: do not catch that. */
   async turn(request: TurnRequest): Promise<TurnResult> {
     const { Turn } = await import("./turns/turn.ts");
     const { id, title } = request;
@@ -171,7 +171,7 @@ export class Work {
     );
   }
 
-  /** Gives the person's answer. Until there is one, it throws to suspend the state: let that pass. */
+  /** Returns the person's answer. Until there is one, it throws a `Suspension`: do not catch that. */
   ask(question: Question): string {
     const answer = this.state.answers[question.id];
     if (answer === undefined) throw new Suspension(question);

@@ -1,4 +1,4 @@
-/** Making, mending and removing the folders of the engine's worktrees. Only the holder of the run's lock does this. */
+/** Creates, repairs and removes the folders of the engine's worktrees. Only the holder of the run's lock does this. */
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { writeAtomic } from "../system/atomic-file.ts";
@@ -22,7 +22,10 @@ export interface WorktreeRequest {
   outputDirs?: readonly string[];
 }
 
-/** In git's own folder for the worktree, written last. It names the run, since git reuses those folders' names. */
+/**
+ * A marker in git's own folder for the worktree, written when the worktree is complete. It names the run, because git
+ * reuses those folders' names.
+ */
 const READY = "gatewright-ready";
 
 export function worktreeDir(runFolder: string, phase: string): string {
@@ -53,7 +56,7 @@ function clearLocks(host: WorktreeHost, admin: string, branch: string | undefine
     rmSync(lock, { force: true });
 }
 
-/** The worktree at `dir` if it is whole, with its links mended and the locks of dead git processes cleared. */
+/** The worktree at `dir`, if it is complete. Repairs its links, and clears the locks of dead git processes. */
 function reopen(host: WorktreeHost, dir: string, request: Partial<WorktreeRequest>): Worktree | undefined {
   const admin = adminDirOf(host, dir);
   const ready = admin && join(admin, READY);
@@ -66,7 +69,8 @@ function reopen(host: WorktreeHost, dir: string, request: Partial<WorktreeReques
   const outputDirs = (request.outputDirs ?? []).map((each) => join(subfolder, each));
   writeFileSync(join(admin, "gatewright-output"), outputDirs.join("\0"), { flag: request.outputDirs ? "w" : "a" });
   const remembered = readFileSync(join(admin, "gatewright-output"), "utf8").split("\0").filter(Boolean);
-  // Left to search, git would take the user's own checkout for a worktree that was deleted under a build.
+  // Name the git folder explicitly. If the worktree were deleted during a build, git would search upward and use the
+  // user's own checkout.
   const git = host.git.in(dir, { GIT_DIR: join(dir, ".git"), GIT_WORK_TREE: dir });
   return new Worktree({ git, runId: host.runId, subfolder, outputDirs: remembered, emit: host.emit });
 }
@@ -113,7 +117,7 @@ export async function openWorktree(host: WorktreeHost, dir: string, request: Wor
   return worktree;
 }
 
-/** Lets go of the worktree's branch, so that the user can switch to it in their own checkout. */
+/** Detaches the worktree from its branch, so that the user can switch to that branch in their own checkout. */
 export async function releaseWorktree(host: WorktreeHost, dir: string): Promise<void> {
   await reopen(host, dir, {})?.git.run(["update-ref", "--no-deref", "HEAD", "HEAD"]);
 }

@@ -9,7 +9,10 @@ export interface WorktreeSetup {
   runId: string;
   /** The project's folder within the repository. */
   subfolder: string;
-  /** Folders of build output, from the repository's root. Ignored, even where the project forgot to say so. */
+  /**
+   * Folders of build output, relative to the repository's root. They are ignored even if `.gitignore` does not list
+   * them.
+   */
   outputDirs: readonly string[];
   emit: Emit;
 }
@@ -26,8 +29,8 @@ export interface Commit {
 const TRAILER = "Gatewright-Step";
 
 /**
- * One of the engine's own git worktrees. Its content is handled as git trees: `snapshot` names what is there and
- * `checkout` puts one there, so a step that starts from a tree is safe to repeat.
+ * One of the engine's own git worktrees. Its content is handled as git trees: `snapshot` turns the files into a tree,
+ * and `checkout` turns a tree into files. So a step that starts from a tree is safe to repeat.
  */
 export class Worktree {
   readonly git: Git;
@@ -83,14 +86,14 @@ export class Worktree {
     return tree;
   }
 
-  /** Keeps a commit within reach under `refs/gatewright/`, and says so. */
+  /** Saves a commit under `refs/gatewright/`, and tells the user. */
   async save(commit: string): Promise<void> {
     const ref = `refs/gatewright/${this.#setup.runId}/saved-${randomBytes(4).toString("hex")}`;
     await this.git.run(["update-ref", ref, commit]);
     this.#setup.emit({ type: "work-saved", ref, folder: this.dir });
   }
 
-  /** Keeps a tree within reach as `refs/gatewright/<run>/<name>`, for work that may yet be dropped. */
+  /** Saves a tree as `refs/gatewright/<run>/<name>`, so that git does not prune work that is on no branch yet. */
   async keep(tree: string, name: string): Promise<void> {
     await this.git.run(["update-ref", `refs/gatewright/${this.#setup.runId}/${name}`, await this.#commitOf(tree)]);
   }
@@ -100,7 +103,7 @@ export class Worktree {
     return this.git.run(args, { env: await this.git.identity() });
   }
 
-  /** Saves what no commit holds, and gives the tree that is there. */
+  /** Saves any uncommitted edits, and returns the tree of the files as they are. */
   async saveEdits(): Promise<string> {
     const tree = await this.#stage();
     if (!this.#known.has(tree) && tree !== (await this.treeOf("HEAD"))) {

@@ -1,45 +1,48 @@
-/** Drives one repository's run as far as it goes without a person. Both modes do their work through this. */
+/** Drives one repository's run as far as it goes without a person. Local fleets and Temporal workers both use this. */
 
 import { ALL_SETTINGS } from "../app/settings.ts";
 import { loadDriver, type Run, type RunEvent, statusOf } from "../engine/index.ts";
+import type { Amount } from "./budget.ts";
 import { hasStarted, type SharedSettings } from "./fleet.ts";
-import type { Amount } from "./ledger.ts";
 
-export interface Advance {
-  /** For a run that has not started. */
+export interface AdvanceOptions {
+  /** The settings to start with. A run that has already started keeps its own. */
   settings: SharedSettings;
   yes: boolean;
   signal: AbortSignal;
   /** Tells the fleet what this run has used, and says whether the fleet's budget is used up. */
-  account(spent: Amount): Promise<boolean>;
+  reportSpending(spent: Amount): Promise<boolean>;
   /** Called between one state's work and the next one's, with no driver at work. */
   checkpoint?: () => Promise<void>;
   onEvent?: (event: RunEvent) => void;
 }
 
-const ACCOUNT_MS = 1000;
+const REPORT_MS = 1000;
 const KNOWN_KEYS = Object.keys(ALL_SETTINGS);
 
 export function flagsOf(settings: SharedSettings): Record<string, { flag: string; value: string }> {
   return Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, { flag: `--set ${key}=`, value }]));
 }
 
-/** Once the budget is used up, a run is paused in its turn, or at its next one. Work that needs no agent goes on. */
+/**
+ * Once the fleet's budget is used up, the run is paused in its current or next agent turn. Work that needs no agent
+ * continues.
+ */
 export async function advance(
   run: Run,
-  { settings, yes, signal, account, checkpoint, onEvent }: Advance,
+  { settings, yes, signal, reportSpending, checkpoint, onEvent }: AdvanceOptions,
 ): Promise<void> {
   const { start, resume } = await loadDriver();
   const overBudget = new AbortController();
   let [isInTurn, isUsedUp] = [false, false];
-  const settle = async (): Promise<void> => {
+  const checkBudget = async (): Promise<void> => {
     const { dollars, tokens } = hasStarted(run) ? statusOf(run).spending : { dollars: 0, tokens: 0 };
-    isUsedUp = await account({ dollars, tokens });
+    isUsedUp = await reportSpending({ dollars, tokens });
     if (isUsedUp && isInTurn) overBudget.abort();
   };
-  await settle();
-  // A fleet that cannot be told of the spending must not go on spending.
-  const timer = setInterval(() => isInTurn && settle().catch(() => overBudget.abort()), ACCOUNT_MS);
+  await checkBudget();
+  // If the spending cannot be reported to the fleet, the run must stop spending.
+  const timer = setInterval(() => isInTurn && checkBudget().catch(() => overBudget.abort()), REPORT_MS);
   try {
     for (let entered = true; entered && !signal.aborted && !overBudget.signal.aborted; ) {
       const pause = new AbortController();
@@ -50,7 +53,7 @@ export async function advance(
         if (checkpoint && hasWorked && isWorkDue) pause.abort();
         if (event.type === "turn-started" || event.type === "turn-ended") isInTurn = event.type === "turn-started";
         if (event.type === "turn-started" && isUsedUp) overBudget.abort();
-        if (event.type === "turn-ended") settle().catch(() => overBudget.abort());
+        if (event.type === "turn-ended") checkBudget().catch(() => overBudget.abort());
         onEvent?.(event);
       };
       const options = { signal: AbortSignal.any([signal, overBudget.signal, pause.signal]), onEvent: watch, yes };
@@ -63,5 +66,5 @@ export async function advance(
   } finally {
     clearInterval(timer);
   }
-  await settle();
+  await checkBudget();
 }

@@ -4,7 +4,10 @@ import { InputError, messageOf } from "../system/errors.ts";
 import { Git } from "../system/git.ts";
 import { type Member, withoutCredentials } from "./list.ts";
 
-/** git is told the address without credentials, and swaps in the whole one in memory, so that it stores none. */
+/**
+ * git gets the address without credentials, and an `insteadOf` rule in its environment adds them. So git never stores
+ * them.
+ */
 export function gitFor(dir: string, address: string): Git {
   const plain = withoutCredentials(address);
   const index = Number(process.env.GIT_CONFIG_COUNT ?? 0);
@@ -13,9 +16,9 @@ export function gitFor(dir: string, address: string): Git {
     [`GIT_CONFIG_KEY_${index}`]: `url.${address}.insteadOf`,
     [`GIT_CONFIG_VALUE_${index}`]: plain,
   };
-  // Neither a prompt nor a stalled server may hold a slot.
-  const impatient = { GIT_TERMINAL_PROMPT: "0", GIT_HTTP_LOW_SPEED_LIMIT: "1", GIT_HTTP_LOW_SPEED_TIME: "120" };
-  return new Git(dir, { ...impatient, ...(plain !== address && swap) });
+  // A password prompt or a stalled server must not block one of the fleet's jobs.
+  const noWaiting = { GIT_TERMINAL_PROMPT: "0", GIT_HTTP_LOW_SPEED_LIMIT: "1", GIT_HTTP_LOW_SPEED_TIME: "120" };
+  return new Git(dir, { ...noWaiting, ...(plain !== address && swap) });
 }
 
 async function checkOut(git: Git, ref: string): Promise<string> {
@@ -26,7 +29,7 @@ async function checkOut(git: Git, ref: string): Promise<string> {
   return git.run(["checkout", "--quiet", "--detach", commit]);
 }
 
-/** The clone appears whole or not at all. */
+/** Clones into a temporary folder and then renames it, so that a crash leaves no partial clone. */
 export async function clone(member: Member, address: string, dir: string): Promise<void> {
   if (existsSync(dir)) return;
   mkdirSync(dirname(dir), { recursive: true });

@@ -1,4 +1,7 @@
-/** A fleet's folder: what it is made of, a clone of each repository, and why one could not be worked on. */
+/**
+ * A fleet's folder. It holds the fleet's record, a clone of each repository, and the error of each that could not be
+ * worked on.
+ */
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
@@ -13,7 +16,7 @@ const FORMAT_VERSION = 1;
 export const Budget = z.object({ dollars: z.number(), tokens: z.number() });
 export type Budget = z.infer<typeof Budget>;
 
-/** By name, what every run starts with. */
+/** The settings that every run starts with, by name. */
 export const SharedSettings = z.record(z.string(), z.string());
 export type SharedSettings = z.infer<typeof SharedSettings>;
 
@@ -69,7 +72,7 @@ function problemFile({ folder }: Fleet, { id }: Member): string {
   return join(folder, "problems", `${id}.txt`);
 }
 
-/** What kept the last try at it from driving its run. */
+/** The error that kept the last attempt from driving this repository's run. */
 export function problemOf(fleet: Fleet, member: Member): string | undefined {
   const path = problemFile(fleet, member);
   return member.fault ?? (existsSync(path) ? readFileSync(path, "utf8") : undefined);

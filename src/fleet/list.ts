@@ -17,14 +17,14 @@ export const Member = z.object({
 export type Member = z.infer<typeof Member>;
 
 /** `address` is the source as it was written. It may hold credentials, and is never stored. */
-export interface Line {
+export interface ListEntry {
   member: Member;
   address: string;
 }
 
 const MAX_LINES = 10_000;
 
-/** An SSH address keeps its user, which is no secret. Anywhere else a user may well be a token. */
+/** An SSH address keeps its user name, which is not secret. In any other address the user name may be a token. */
 export function withoutCredentials(text: string): string {
   return text.replace(/([a-z][\w+]*):\/\/([^\s/]*)@/gi, (_, scheme: string, user: string) =>
     /ssh/i.test(scheme) ? `${scheme}://${user.split(":")[0]}@` : `${scheme}://`,
@@ -45,7 +45,7 @@ function faultOf(words: readonly string[], subfolder: string): string | undefine
     : undefined;
 }
 
-function lineOf(words: readonly string[], folder: string): Line {
+function lineOf(words: readonly string[], folder: string): ListEntry {
   const [written = "", named = "HEAD", sub = "."] = words;
   const address = /^[^/]+:|^-/.test(written) ? written : resolve(folder, written);
   const source = withoutCredentials(address);
@@ -61,8 +61,11 @@ function lineOf(words: readonly string[], folder: string): Line {
   return { address, member: { id, source, ref, subfolder, fault: faultOf(words, subfolder) } };
 }
 
-/** A folder in it is relative to `folder`. A line that is wrong is a member with a fault, and stops no other. */
-export function parseList(text: string, folder: string): Line[] {
+/**
+ * Relative paths in the list start at `folder`. An invalid line becomes a member with a `fault`, and does not stop the
+ * others.
+ */
+export function parseList(text: string, folder: string): ListEntry[] {
   const all = text.split(/\r\n?|\n/);
   if (all.length > MAX_LINES) throw new InputError(`A list has at most ${MAX_LINES} lines.`);
   const seen = new Map<string, number>();

@@ -1,22 +1,28 @@
-/** A fleet on this machine, with no server. A repository that waits or has failed has no driver, and so holds no slot. */
+/**
+ * Runs a fleet on this machine, with no server. A repository that waits or has failed has no driver, so it does not
+ * take up a job.
+ */
 import { advance } from "./advance.ts";
+import { type Amount, isUsedUp, type SharedBudget } from "./budget.ts";
 import { type Fleet, runFor } from "./fleet.ts";
-import { type Amount, isUsedUp, type Ledger } from "./ledger.ts";
-import { attempt, conclude, type Pass, pooled, unfinished } from "./pass.ts";
-import { rowsOf } from "./rows.ts";
+import { type Pass, pooled, reportStopped, unfinished, withClone } from "./pass.ts";
+import { fleetStatus } from "./repository-status.ts";
 
 export async function passLocally(fleet: Fleet, pass: Pass): Promise<void> {
-  const ledger: Ledger = { budget: fleet.budget, spent: Object.fromEntries(rowsOf(fleet).map((row) => [row.id, row])) };
+  const shared: SharedBudget = {
+    budget: fleet.budget,
+    spent: Object.fromEntries(fleetStatus(fleet).map((row) => [row.id, row])),
+  };
   await pooled(unfinished(fleet, pass.members), fleet.jobs, async (member) => {
     if (pass.signal.aborted) return;
     pass.onNotice(`${member.id}: started`);
-    const account = async (spent: Amount): Promise<boolean> => {
-      ledger.spent[member.id] = spent;
-      return isUsedUp(ledger);
+    const reportSpending = async (spent: Amount): Promise<boolean> => {
+      shared.spent[member.id] = spent;
+      return isUsedUp(shared);
     };
-    await attempt(fleet, member, pass, () =>
-      advance(runFor(fleet, member), { ...pass, settings: fleet.settings, account }),
+    await withClone(fleet, member, pass, () =>
+      advance(runFor(fleet, member), { ...pass, settings: fleet.settings, reportSpending }),
     );
-    conclude(fleet, member, pass);
+    reportStopped(fleet, member, pass);
   });
 }

@@ -6,16 +6,16 @@ import { messageOf } from "../system/errors.ts";
 import { clone } from "./clone.ts";
 import { cloneOf, type Fleet, noteProblem, runFor } from "./fleet.ts";
 import type { Member } from "./list.ts";
-import { keepRow, type Row, rowOf } from "./rows.ts";
+import { cacheStatus, type RepositoryStatus, repositoryStatus } from "./repository-status.ts";
 
 export interface Pass {
   members: readonly Member[];
-  /** By member, its source as the list has it. */
+  /** Each member's source as the list has it, with any credentials. */
   addresses: ReadonlyMap<string, string>;
   yes: boolean;
   signal: AbortSignal;
   /** A repository has stopped. */
-  onRow(row: Row): void;
+  onStopped(row: RepositoryStatus): void;
   onNotice(message: string): void;
 }
 
@@ -28,15 +28,19 @@ export async function pooled<T>(items: readonly T[], jobs: number, task: (item: 
   await Promise.all(Array.from({ length: Math.min(jobs, items.length) }, slot));
 }
 
-/** An abort shows in a row at once, but the run has ended only when a driver has acted on it. */
+/** An abort shows in the status at once, but the run has ended only when a driver has acted on it. */
 export function unfinished(fleet: Fleet, members: readonly Member[]): Member[] {
   const hasEnded = (member: Member): boolean =>
-    ["done", "aborted"].includes(rowOf(fleet, member).standing) && stateOf(runFor(fleet, member)).outcome !== undefined;
+    ["done", "aborted"].includes(repositoryStatus(fleet, member).standing) &&
+    stateOf(runFor(fleet, member)).outcome !== undefined;
   return members.filter((member) => !member.fault && !hasEnded(member));
 }
 
-/** Clones the repository if need be, and runs `task`. Whatever goes wrong becomes its row's reason, and gives false. */
-export async function attempt(
+/**
+ * Clones the repository if needed, and runs `task`. On an error it stores the message as the repository's problem, and
+ * returns false.
+ */
+export async function withClone(
   fleet: Fleet,
   member: Member,
   { addresses }: Pass,
@@ -49,13 +53,13 @@ export async function attempt(
     await task();
     return true;
   } catch (error) {
-    // Another process that drives it is no problem: it is being worked on.
+    // It is not a problem when another process already drives the run.
     if (!(error instanceof Error && error.name === "DriverAttached")) noteProblem(fleet, member, messageOf(error));
     return false;
   }
 }
 
-export function conclude(fleet: Fleet, member: Member, { onRow }: Pass): void {
-  keepRow(fleet, member);
-  onRow(rowOf(fleet, member));
+export function reportStopped(fleet: Fleet, member: Member, { onStopped }: Pass): void {
+  cacheStatus(fleet, member);
+  onStopped(repositoryStatus(fleet, member));
 }

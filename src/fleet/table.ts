@@ -1,14 +1,14 @@
 /** The fleet's table as people read it, in a terminal and in the dashboard. Pure. */
 import { describeSpending } from "../engine/index.ts";
+import { totalOf } from "./budget.ts";
 import type { Budget, Fleet } from "./fleet.ts";
-import { totalOf } from "./ledger.ts";
-import { type Row, STANDINGS } from "./rows.ts";
+import { type RepositoryStatus, STANDINGS } from "./repository-status.ts";
 
 export function headerOf({ workflow }: Fleet): string[] {
   return ["Repository", "State", ...(workflow.fleet?.columns ?? []).map(({ title }) => title), "Cost"];
 }
 
-export function cellsOf({ workflow }: Fleet, row: Row): string[] {
+export function cellsOf({ workflow }: Fleet, row: RepositoryStatus): string[] {
   const { standing, state, values, tokens, dollars, dollars_complete } = row;
   return [
     row.id,
@@ -18,7 +18,7 @@ export function cellsOf({ workflow }: Fleet, row: Row): string[] {
   ];
 }
 
-export function totalsLine(rows: readonly Row[], budget: Budget): string {
+export function totalsLine(rows: readonly RepositoryStatus[], budget: Budget): string {
   const counts = STANDINGS.map((standing) => `${rows.filter((row) => row.standing === standing).length} ${standing}`);
   const spent = { ...totalOf(rows), dollars_complete: rows.every(({ dollars_complete }) => dollars_complete) };
   const used =

@@ -2,7 +2,7 @@
 import { resumeDetached } from "../app/detached.ts";
 import { WORKFLOWS } from "../app/workflows.ts";
 import { type AnswerCommand, loadDriver, type Workflow } from "../engine/index.ts";
-import { standingOf } from "./standing.ts";
+import { statusText } from "./status-text.ts";
 import { defineTool, folderOf, name, RUN, type Tool } from "./tool.ts";
 
 function toolFor(workflow: Workflow, command: AnswerCommand): Tool {
@@ -20,7 +20,7 @@ function toolFor(workflow: Workflow, command: AnswerCommand): Tool {
         argument: given[key] ?? "",
       });
       await resumeDetached(run);
-      return standingOf(run);
+      return statusText(run);
     },
   );
 }

@@ -8,15 +8,18 @@ import * as z from "zod/mini";
 import { compareVersions } from "../jvm/version.ts";
 import type { Consent } from "./tool.ts";
 
-/** Claude Code shows the user each call of a tool so marked, whatever its permission rules say. */
+/** Claude Code asks the user before each call of a tool with this mark, whatever its permission rules say. */
 export const ALWAYS_ASK = { "anthropic/requiresUserInteraction": true };
-/** The oldest release on which that was seen to hold. */
+/** The oldest Claude Code release in which we have seen that work. */
 const ALWAYS_ASKS_SINCE = "2.1.358";
 
 const Client = z.object({ name: z.string(), version: z.string() });
 const Elicits = z.object({ elicitation: z.object({ form: z.optional(z.unknown()), url: z.optional(z.unknown()) }) });
 
-/** A client says what it can do in each request since the protocol of 2026-07-28, and once at the start before that. */
+/**
+ * Since the protocol version 2026-07-28, a client states its capabilities in each request. Older clients state them
+ * once, at the start.
+ */
 export function consentOf(server: Server, { mcpReq }: ServerContext): Consent {
   const said = (key: string): unknown => Reflect.get(mcpReq.envelope ?? {}, key);
   const modes = Elicits.safeParse(said(CLIENT_CAPABILITIES_META_KEY) ?? server.getClientCapabilities()).data

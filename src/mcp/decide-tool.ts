@@ -1,4 +1,6 @@
-/** A decision is the user's. The model's word only proposes one, unless the host has shown that very call to them. */
+/**
+ * Only the user decides. The model's call is just a proposal, unless the host has shown that exact call to the user.
+ */
 import { acceptedContent, type InputRequiredResult, inputRequired, inputResponse } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
 import { resumeDetached } from "../app/detached.ts";
@@ -6,7 +8,7 @@ import { settingInput } from "../app/settings.ts";
 import { loadDriver, type Next, type Run, statusOf, Verdict } from "../engine/index.ts";
 import { InputError } from "../system/errors.ts";
 import { typed } from "../system/wording.ts";
-import { standingOf, subjectOf } from "./standing.ts";
+import { statusText, subjectOf } from "./status-text.ts";
 import { type Call, defineTool, name, RUN, runFor, text } from "./tool.ts";
 
 interface Choice {
@@ -16,7 +18,7 @@ interface Choice {
 
 const Form = z.object({ decision: z.string(), text: z.optional(z.string()) });
 
-/** By the label that the form shows. */
+/** The possible decisions, by the label that the form shows. */
 function choicesAt(next: Next): Map<string, Choice> {
   const offered = ("choices" in next && next.choices) || [];
   const verdicts: Record<Next["action"], Verdict[]> = {
@@ -33,7 +35,7 @@ function choicesAt(next: Next): Map<string, Choice> {
   ]);
 }
 
-/** The decision has no default, so that a host which accepts forms unseen decides nothing. */
+/** The form has no default decision. So a host that accepts forms without showing them decides nothing. */
 function formFor(run: Run, next: Next, key: string, proposed: Choice): InputRequiredResult {
   const choices = choicesAt(next);
   const about = choices.has("reject") ? "The reason, if you reject" : choices.has("answer") && "Your answer";
@@ -59,7 +61,7 @@ function commandFor(run: Run, gate: string | undefined, { verdict, text = "TEXT"
   return ["gatewright", "-C", run.projectDir, verdict, ...which, "--detach", ...last].map(typed).join(" ");
 }
 
-/** What the user chose, the form that asks them, or nothing when they cannot be asked or would not say. */
+/** Returns the user's choice, or the form that asks for it. Returns nothing when they cannot be asked, or declined. */
 function usersChoice(
   run: Run,
   next: Next,
@@ -80,7 +82,7 @@ export const decide = defineTool(
   {
     name: "decide",
     description:
-      "Put a gate to the user. The host asks them, and only their choice counts: give what they have told you, or else what you would propose. The run then goes on. Never decide in any other way.",
+      "Ask the user to decide a gate. The host asks them, and only their choice counts: give what they have told you, or else what you would propose. The run then goes on. Never decide in any other way.",
     input: {
       gate: z.optional(name("From status or wait. Only abort does without")),
       verdict: Verdict,
@@ -112,6 +114,6 @@ export const decide = defineTool(
       settings: settingInput(),
     });
     await resumeDetached(run);
-    return `The user decided: ${choice.verdict}${choice.text ? ` (${JSON.stringify(choice.text)})` : ""}\n${standingOf(run)}`;
+    return `The user decided: ${choice.verdict}${choice.text ? ` (${JSON.stringify(choice.text)})` : ""}\n${statusText(run)}`;
   },
 );

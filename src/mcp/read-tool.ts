@@ -37,7 +37,7 @@ export const read = defineTool(
     try {
       const { buffer, bytesRead } = await file.read(Buffer.alloc(PAGE_BYTES), 0, PAGE_BYTES, offset);
       const { size } = await file.stat();
-      // A character that the page's end cuts is left for the next page.
+      // A character that is split by the end of the page goes to the next page.
       const page = new StringDecoder().write(buffer.subarray(0, bytesRead));
       const end = offset + Math.min(bytesRead, Buffer.byteLength(page));
       return (

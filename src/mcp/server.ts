@@ -1,4 +1,4 @@
-/** `gatewright mcp`: the engine as a few tools, over stdio. It holds no run, so it may end at any time. */
+/** `gatewright mcp`: the engine as a few tools, over stdio. This process drives no run, so it may end at any time. */
 import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod/mini";
@@ -8,8 +8,8 @@ import { ANSWER_TOOLS } from "./answer-tools.ts";
 import { ALWAYS_ASK, consentOf } from "./consent.ts";
 import { decide } from "./decide-tool.ts";
 import { read } from "./read-tool.ts";
-import { clipped } from "./standing.ts";
 import { start } from "./start-tool.ts";
+import { clipped } from "./status-text.ts";
 import type { Tool } from "./tool.ts";
 import { status, wait } from "./watch-tools.ts";
 
@@ -35,7 +35,7 @@ function createServer(home: string): Server {
       description: tool.description,
       inputSchema: schemaOf(tool),
       annotations: { readOnlyHint: tool.readOnly },
-      // With elicitation, the mark would ask the user twice.
+      // With elicitation the form already asks the user, and the mark would ask a second time.
       ...(tool === decide && consentOf(server, context) === "permission prompt" && { _meta: ALWAYS_ASK }),
     })),
   }));

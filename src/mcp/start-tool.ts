@@ -5,7 +5,7 @@ import { WORKFLOWS, workflowNamed } from "../app/workflows.ts";
 import { type Flag, findRuns, loadDriver, runOf, selectRun, statusOf, type Workflow } from "../engine/index.ts";
 import { described } from "../system/described.ts";
 import { InputError } from "../system/errors.ts";
-import { standingOf } from "./standing.ts";
+import { statusText } from "./status-text.ts";
 import { defineTool, folderOf, name, RUN, text } from "./tool.ts";
 
 type Options = Record<string, z.ZodMiniType<string | boolean | undefined>>;
@@ -82,9 +82,9 @@ export const start = defineTool(
         );
       const run = selectRun([workflow], folder, id);
       await resumeDetached(run);
-      return standingOf(run);
+      return statusText(run);
     }
     const started = await detach(folder, [workflowName, ...flags, ...(argument === undefined ? [] : ["--", argument])]);
-    return standingOf(started ? runOf(workflow, started.project) : selectRun([workflow], folder, undefined));
+    return statusText(started ? runOf(workflow, started.project) : selectRun([workflow], folder, undefined));
   },
 );

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { WORKFLOWS } from "../app/workflows.ts";
 import { findRuns, type Run, statusOf } from "../engine/index.ts";
 import { described } from "../system/described.ts";
-import { activityOf, standingOf } from "./standing.ts";
+import { activityOf, statusText } from "./status-text.ts";
 import { type Call, defineTool, folderOf, RUN, runFor } from "./tool.ts";
 
 /** Just under the minute after which most hosts give up on a tool. */
@@ -11,7 +11,7 @@ const DEFAULT_SECONDS = 55;
 const MAX_SECONDS = 900;
 const POLL_MS = 250;
 const PROGRESS_MS = 5000;
-/** One driver can be leaving while the next is starting. */
+/** How long to wait for a driver, since one may be exiting while the next is starting. */
 const HANDOVER_MS = 2000;
 
 export const status = defineTool(
@@ -25,7 +25,7 @@ export const status = defineTool(
     const runs = args.run === undefined ? findRuns(WORKFLOWS, folderOf(args, call)) : [runFor(args, call)];
     const open = runs.filter((run) => statusOf(run).next.action !== "DONE");
     if (runs.length === 0) return `There is no run in ${folderOf(args, call)}.`;
-    return (open.length > 0 ? open : [runFor(args, call)]).map(standingOf).join("\n\n");
+    return (open.length > 0 ? open : [runFor(args, call)]).map(statusText).join("\n\n");
   },
 );
 
@@ -65,6 +65,6 @@ export const wait = defineTool(
   async (args, call) => {
     const run = runFor(args, call);
     await watch(run, args.seconds ?? DEFAULT_SECONDS, call);
-    return standingOf(run);
+    return statusText(run);
   },
 );

@@ -45,8 +45,8 @@ export const headers = secureHeaders({
   strictTransportSecurity: false,
 });
 
-/** `Host` stops a name that was rebound to loopback, and `Origin` another site's page. */
-export function ownOrigin(port: number): MiddlewareHandler {
+/** Checking `Host` stops DNS rebinding. Checking `Origin` stops requests from another site's page. */
+export function requireOwnOrigin(port: number): MiddlewareHandler {
   const hosts = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${port}`).host);
   return async (context, next) => {
     const { host = "", origin } = context.req.header();
@@ -60,8 +60,8 @@ export function ownOrigin(port: number): MiddlewareHandler {
   };
 }
 
-/** In a header and not a cookie, which a browser would also send to every other port of this machine. */
-export function tokenHolder(tokens: Tokens): MiddlewareHandler {
+/** The token is in a header. A browser would send a cookie to every other port of this machine too. */
+export function requireToken(tokens: Tokens): MiddlewareHandler {
   return async (context, next) => {
     if (!tokens.accepts(context.req.header("authorization")?.replace(/^Bearer /, "") ?? ""))
       return context.json({ error: "This page needs the token. Open the link that gatewright ui printed." }, 401);

@@ -1,4 +1,4 @@
-/** A decision from the page. The engine says whether it stands. */
+/** Records a decision from the page. The engine checks whether it is valid. */
 
 import { join } from "node:path";
 import * as z from "zod/mini";
@@ -17,7 +17,7 @@ const Body: z.ZodMiniType<DecisionBody> = z.strictObject({
   settings: z.optional(z.record(z.string(), z.string())),
 });
 
-/** An approval records the draft's file, so that has to read exactly as it did on the page. */
+/** An approval records the draft's file, so the file must have exactly the text that the page showed. */
 function saveDraft(record: RunRecord, name: string, draft: Draft | undefined): void {
   if (!draft?.text.trim()) throw new InputError("The draft is empty. Write it, and decide again.");
   const stored = draftOf(record, name);
@@ -32,12 +32,13 @@ function saveDraft(record: RunRecord, name: string, draft: Draft | undefined): v
 export async function recordDecision(record: RunRecord, body: unknown): Promise<void> {
   const { data, error } = Body.safeParse(body);
   const [issue] = error?.issues ?? [];
-  if (!data) throw new InputError(`This is no decision (${issue?.path.join(".") || "top level"}: ${issue?.message}).`);
+  if (!data)
+    throw new InputError(`This is not a valid decision (${issue?.path.join(".") || "top level"}: ${issue?.message}).`);
   const { verdict, gate, text, draft, settings = {} } = data;
   if (gate === undefined && verdict !== "abort")
     throw new InputError("A decision has to name the gate that was shown.");
   const open = record.state.gate;
-  // For any other gate, the engine has the better reason.
+  // If the request names another gate, `decide` refuses it with a clearer message.
   if (open && open.id === gate) {
     const foreign = Object.keys(settings).find((key) => !shownSettings(record).includes(key));
     if (foreign !== undefined) throw new InputError(`${foreign} is not a setting that this gate shows.`);

@@ -18,7 +18,9 @@ import { timelineOf } from "./views/timeline.ts";
 
 const MAX_TIMELINE_BYTES = 1024 * 1024;
 
-/** A repository or a file may be gone long after its run. The report then says so in that part's place. */
+/**
+ * A repository or a file may have been deleted since the run. The report then shows the reason in place of that part.
+ */
 async function orReason(part: () => Child | Promise<Child>): Promise<Child> {
   try {
     return await part();

@@ -1,10 +1,10 @@
-/** The routes are the page's own, and no API for other programs: those have `--json`. */
+/** These routes serve only our own page. Other programs should use the commands' `--json`. */
 
 import { type Context, Hono } from "hono";
 import { resumeDetached } from "../app/detached.ts";
 import type { RunRecord } from "../engine/index.ts";
 import { InputError, messageOf } from "../system/errors.ts";
-import { headers, ownOrigin, type Tokens, tokenHolder } from "./access.ts";
+import { headers, requireOwnOrigin, requireToken, type Tokens } from "./access.ts";
 import { ASSETS, readAsset } from "./assets.ts";
 import { recordDecision } from "./decision.ts";
 import { changesOf, patchOf } from "./views/changes.ts";
@@ -12,15 +12,15 @@ import { fileView, listFiles } from "./views/run-files.ts";
 import type { Runs } from "./views/run-list.ts";
 import { runView } from "./views/run-view.ts";
 import { timelineOf } from "./views/timeline.ts";
-import type { Place } from "./views/window.ts";
+import type { FilePosition } from "./views/window.ts";
 
-export interface Site {
+export interface RouteOptions {
   runs: Runs;
   port: number;
   tokens: Tokens;
 }
 
-function placeOf({ req }: Context): Place {
+function positionOf({ req }: Context): FilePosition {
   const offset = (name: string): number | undefined => {
     const text = req.query(name);
     if (text !== undefined && !/^\d{1,15}$/.test(text)) throw new InputError(`"${name}" has to be a number of bytes.`);
@@ -29,29 +29,31 @@ function placeOf({ req }: Context): Place {
   return { before: offset("before"), after: offset("after") };
 }
 
-export function routes({ runs, port, tokens }: Site): Hono {
+export function routes({ runs, port, tokens }: RouteOptions): Hono {
   const app = new Hono();
   const onRun = (method: string, path: string, answer: (record: RunRecord, context: Context) => unknown): unknown =>
     app.on(method, `/api/runs/:id${path}`, async (context) =>
       context.json({ data: await answer(await runs.open(context.req.param("id") ?? ""), context) }),
     );
 
-  app.use(headers, ownOrigin(port));
+  app.use(headers, requireOwnOrigin(port));
   for (const [name, type] of Object.entries(ASSETS)) {
     const content = readAsset(name);
     app.get(name === "index.html" ? "/" : `/${name}`, (context) =>
       context.body(content, 200, { "Content-Type": type }),
     );
   }
-  app.use("/api/*", tokenHolder(tokens));
+  app.use("/api/*", requireToken(tokens));
   app.get("/api/runs", async (context) => context.json({ data: await runs.list() }));
   onRun("GET", "", runView);
-  onRun("GET", "/timeline", (record, context) => timelineOf(record, placeOf(context)));
+  onRun("GET", "/timeline", (record, context) => timelineOf(record, positionOf(context)));
   onRun("GET", "/charts", async (record) => (await record.run.workflow.load()).display?.charts(record) ?? []);
   onRun("GET", "/changes", async (record) => (await changesOf(record, { files: 30, lines: 1500 })) ?? null);
   onRun("GET", "/patch", (record, { req }) => patchOf(record, req.query("tree") ?? "", req.query("path") ?? ""));
   onRun("GET", "/files", ({ run }) => listFiles(run.folder));
-  onRun("GET", "/file", ({ run }, context) => fileView(run.folder, context.req.query("path") ?? "", placeOf(context)));
+  onRun("GET", "/file", ({ run }, context) =>
+    fileView(run.folder, context.req.query("path") ?? "", positionOf(context)),
+  );
   onRun("POST", "/resume", ({ run }) => resumeDetached(run));
   onRun("POST", "/decision", async (record, { req }) => {
     const body: unknown = await req.json().catch(() => {

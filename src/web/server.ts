@@ -11,7 +11,7 @@ import { routes } from "./routes.ts";
 import { Runs } from "./views/run-list.ts";
 
 const LOOPBACK = "127.0.0.1";
-/** Fixed, so that a page which is left open finds the next server. */
+/** The default port is always the same, so that a page which is left open finds the server after a restart. */
 const FIRST_PORT = 4817;
 const SPARE_PORTS = 20;
 

@@ -1,4 +1,7 @@
-/** What the server sends to its page. The two ship together, so none of this is a promise. It imports nothing of Node's. */
+/**
+ * What the server sends to its page. The two ship together, so these types may change freely. The browser uses this
+ * file, so it must not import from Node.
+ */
 import type { Tone } from "../system/chart.ts";
 
 export interface Badge {
@@ -43,7 +46,7 @@ export const PROSE_TAGS = [
 ];
 export type ProseTag = (typeof PROSE_TAGS)[number];
 
-/** Markdown, as the few elements that are shown. No HTML is ever sent, so none is ever parsed. */
+/** Markdown as a tree of the few elements that we show. The server never sends HTML, so the page never parses any. */
 export type Prose =
   | string
   | { tag: ProseTag; start?: number | undefined; children: Prose[] }
@@ -113,7 +116,7 @@ export interface TimelineRow {
   at: string;
   title: string;
   detail?: string | undefined;
-  /** Absent while it goes on, and for what takes no time. */
+  /** Absent while it is running, and for a row that has no duration. */
   seconds?: number | undefined;
   status: "running" | "done" | "problem" | "failed" | "cut short";
   transcript?: string;
@@ -142,7 +145,7 @@ export interface ChangedFile {
   remarks: string[];
   added: number;
   removed: number;
-  /** Absent when it has to be asked for. */
+  /** Absent when the page has to request it separately. */
   patch: Patch | undefined;
 }
 
@@ -171,7 +174,7 @@ export interface DecisionBody {
   verdict: "approve" | "reject" | "answer" | "retry" | "abort";
   gate?: string | undefined;
   text?: string | undefined;
-  /** The draft as the person left it, and the hash of the one that they began with. */
+  /** The draft as the person edited it, with the hash of the draft that they started from. */
   draft?: Draft | undefined;
   settings?: Record<string, string> | undefined;
 }

@@ -90,7 +90,7 @@ describe.runIf(requireTools("java", "mvn"))("without a terminal", () => {
     expect(await ending(2, "status", "--run", "other")).toContain('There is no run "other"');
   });
 
-  it("doctor runs the tools, and says how to mend what is missing", async () => {
+  it("doctor runs the tools, and says how to fix what is missing", async () => {
     const healthy = await commandIn(repository({ "pom.xml": pom() })).json("doctor");
     expect(healthy.ok).toBe(true);
     expect(healthy.checks).toContainEqual({

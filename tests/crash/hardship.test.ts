@@ -74,7 +74,7 @@ describe.runIf(requireTools("gh"))("a run", { timeout: 180_000 }, () => {
     it("names the file that an unprivileged user cannot write, and goes on once they can", async () => {
       const subject = await loop({ meanwhile: "chmod -R a-w .scratch/*/.run" });
       const unprivileged = [pathOf("unshare"), "--user", "--map-user=1000", "--map-group=1000"];
-      const denied = /\.run\/.*state\.json cannot be written: permission denied\nMend that/;
+      const denied = /\.run\/.*state\.json cannot be written: permission denied\nFix that/;
       expectClear(await type(subject, await untilQuestion(subject), unprivileged), denied);
       expectClear(await type(subject, ["resume"], unprivileged), denied);
       execFileSync("chmod", ["-R", "u+w", runOf(subject).folder]);
@@ -93,8 +93,8 @@ describe.runIf(requireTools("gh"))("a run", { timeout: 180_000 }, () => {
       const onDisk = [...enter, "sh", "-c", 'cd "$0" && exec "$@"', subject.dir];
       const there = (...words) => execFileSync(onDisk[0], [...onDisk.slice(1), ...words]);
 
-      expectClear(await type(subject, answer, onDisk), /no space left on device\nMend that/);
-      expectClear(await type(subject, ["resume"], onDisk), /no space left on device\nMend that/);
+      expectClear(await type(subject, answer, onDisk), /no space left on device\nFix that/);
+      expectClear(await type(subject, ["resume"], onDisk), /no space left on device\nFix that/);
       there("rm", ".git/ballast");
       expect((await type(subject, ["resume"], onDisk)).code).toBe(3);
       const copy = join(scratch(), "copy");

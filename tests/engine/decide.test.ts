@@ -133,17 +133,17 @@ describe("a later command's settings", () => {
   it("outdate a report only when they change what it shows", async () => {
     expect(await amended(reviewing(), flag("TRIES", "3"))).toEqual({
       changes: { TRIES: flagged(3, "--tries") },
-      outdating: [],
+      outdatedBy: [],
     });
-    expect((await amended(reviewing(), flag("COLOUR", "red"))).outdating).toEqual([]);
-    expect((await amended(drafting(), flag("COLOUR", "blue"))).outdating).toEqual([]);
+    expect((await amended(reviewing(), flag("COLOUR", "red"))).outdatedBy).toEqual([]);
+    expect((await amended(drafting(), flag("COLOUR", "blue"))).outdatedBy).toEqual([]);
   });
 
   it("are named as they would be typed", async () => {
     const set = { flags: { COLOUR: { flag: "--set COLOUR=", value: "blue" } }, env: {} };
-    expect((await amended(reviewing(), set)).outdating).toEqual(["--set COLOUR=blue"]);
+    expect((await amended(reviewing(), set)).outdatedBy).toEqual(["--set COLOUR=blue"]);
     const file = { ...NO_INPUT, configFile: join(dir, "other.json") };
-    expect((await amended(reviewing(), file)).outdating).toEqual(["COLOUR 'sky blue'"]);
+    expect((await amended(reviewing(), file)).outdatedBy).toEqual(["COLOUR 'sky blue'"]);
   });
 
   it("may repeat a fixed value, and leave it alone when only a file has another", async () => {

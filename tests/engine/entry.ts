@@ -16,7 +16,7 @@ export function entryIn(root, subfolder = "") {
     folder,
     phases: ["draft", "build"],
     protectedFiles: ["LOOP.md"],
-    sealRecord: join(project.commonDir, "gatewright/turn.json"),
+    snapshotFile: join(project.commonDir, "gatewright/turn.json"),
   };
   /** As each start of the state's work gets it. */
   const work = (state = {}, signal = new AbortController().signal) =>

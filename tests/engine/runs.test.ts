@@ -62,7 +62,7 @@ describe("finding runs", () => {
     const dir = project({});
     expect(() => selectRun([ONE, TWO], dir)).toThrow("Start one with gatewright one or gatewright two");
     expect(() => runOf(UNNAMED, dir)).toThrow("There is no unnamed run");
-    expect(() => stateOf(runOf(ONE, dir))).toThrow("is gone. Start anew: gatewright one");
+    expect(() => stateOf(runOf(ONE, dir))).toThrow("is gone. Start a new one: gatewright one");
   });
 });
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import * as z from "zod/mini";
 import { describeSource, optionalText, readSettings, valuesOf, whole } from "../../src/engine/index.ts";
-import { changedSettings, readFlags, unheededSettings } from "../../src/engine/settings.ts";
+import { changedSettings, ignoredEnvironmentSettings, readFlags } from "../../src/engine/settings.ts";
 import { scratch, write } from "../support/repository.ts";
 import { flag, NO_INPUT } from "../support/toy-workflow.ts";
 
@@ -92,6 +92,6 @@ describe("a setting", () => {
     [{}, "osv", true],
     [{ value: 2, source: "flag" }, "3", false],
   ])("%j differs from the environment's %j in a way that is worth a warning: %s", (setting, text, isUnheeded) => {
-    expect(unheededSettings({ KEY: setting }, { KEY: text })).toEqual(isUnheeded ? ["KEY"] : []);
+    expect(ignoredEnvironmentSettings({ KEY: setting }, { KEY: text })).toEqual(isUnheeded ? ["KEY"] : []);
   });
 });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { start } from "../../src/engine/driving.ts";
 import { NeedsPerson, stateOf } from "../../src/engine/index.ts";
-import { sealRecord } from "../../src/engine/run-lock.ts";
+import { snapshotFile } from "../../src/engine/run-lock.ts";
 import { updatePhase } from "../../src/engine/store.ts";
 import { filesOf, git, read, repository, write } from "../support/repository.ts";
 import { NO_INPUT, options, toyRun } from "../support/toy-workflow.ts";
@@ -48,7 +48,7 @@ describe("a turn that finishes", () => {
     expect(told("step-ended")).toMatchObject([{ note: "5 tokens, $0.25 so far", problem: false }]);
     expect(told("warning")).toMatchObject([{ message: `The Tester was denied: ${long.slice(0, 80)}` }]);
     expect(work().invocations()).toMatchObject([{ number: 1, denied: [long] }]);
-    expect(existsSync(host.sealRecord)).toBe(false);
+    expect(existsSync(host.snapshotFile)).toBe(false);
   });
 
   it("leaves the next one its conversation, the rest of the budget, and what its own role was granted", async () => {
@@ -181,9 +181,12 @@ describe("after a crash", () => {
       BUILD: async (work) => results.push(await work.turn(turnOf(role))) && { outcome: "built" },
     });
     await start(run, NO_INPUT, options({ yes: true }));
-    // The run's files and the seal go back to how a kill -9 in the turn would have left them.
-    const seal = sealRecord(run, { dir, commonDir: join(dir, ".git") }).slice(dir.length + 1);
-    write(dir, Object.fromEntries(Object.entries(disk).filter(([name]) => name === seal || name.startsWith(".toy/"))));
+    // The run's files and the snapshot go back to how a kill -9 in the turn would have left them.
+    const snapshot = snapshotFile(run, { dir, commonDir: join(dir, ".git") }).slice(dir.length + 1);
+    write(
+      dir,
+      Object.fromEntries(Object.entries(disk).filter(([name]) => name === snapshot || name.startsWith(".toy/"))),
+    );
     expect(stateOf(run).current_state).toBe("BUILD");
 
     await start(run, NO_INPUT, options());

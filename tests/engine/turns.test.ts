@@ -225,7 +225,7 @@ describe("a turn", () => {
     rmSync(worktree, { recursive: true });
     const events = await go();
     expect(turns.map(({ conversation }) => conversation?.id)).toEqual([undefined, "conversation-1", undefined]);
-    expect(events).toContainEqual(expect.objectContaining({ message: expect.stringContaining("starts afresh") }));
+    expect(events).toContainEqual(expect.objectContaining({ message: expect.stringContaining("starts a new one") }));
     expect(read(worktree, "test/half.txt")).toBe("half");
   });
 

@@ -5,7 +5,7 @@ import { start } from "../../src/engine/driving.ts";
 import { WorkError } from "../../src/engine/index.ts";
 import { runFor, saveFleet } from "../../src/fleet/fleet.ts";
 import { parseList } from "../../src/fleet/list.ts";
-import { failuresByCause, rowsOf } from "../../src/fleet/rows.ts";
+import { failuresByCause, fleetStatus } from "../../src/fleet/repository-status.ts";
 import { modernize } from "../../src/workflows/modernize/index.ts";
 import { git, repository, scratch } from "../support/repository.ts";
 import { NO_INPUT, options } from "../support/toy-workflow.ts";
@@ -32,7 +32,7 @@ async function groupsOf(errors, edit = () => undefined) {
     edit(state.gate);
     writeFileSync(path, JSON.stringify(state));
   }
-  return failuresByCause(rowsOf(fleet)).map(({ cause, repositories }) => [
+  return failuresByCause(fleetStatus(fleet)).map(({ cause, repositories }) => [
     cause,
     ...repositories.map((id) => id.split("-")[0]),
   ]);

@@ -7,7 +7,7 @@ import { parse } from "csv-parse/sync";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { decide } from "../../src/engine/driving.ts";
 import { cloneOf, runFor } from "../../src/fleet/fleet.ts";
-import { rowsOf } from "../../src/fleet/rows.ts";
+import { fleetStatus } from "../../src/fleet/repository-status.ts";
 import { commandIn } from "../support/command.ts";
 import { commit, filesOf, git, repository, scratch, until, write } from "../support/repository.ts";
 import { NO_INPUT } from "../support/toy-workflow.ts";
@@ -34,11 +34,11 @@ describe("a fleet on one machine", () => {
     );
     expect(await pass(false)).toEqual(["waiting", "refused", "waiting", "waiting", "refused"]);
     await decide(runFor(fleet, members[3]), { verdict: "approve", settings: NO_INPUT });
-    expect(rowsOf(fleet)[3].standing).toBe("paused");
+    expect(fleetStatus(fleet)[3].standing).toBe("paused");
     expect(await pass()).toEqual(["failed", "refused", "done", "done", "refused"]);
     await pass();
     expect([most, builds]).toEqual([2, 3]);
-    expect(rowsOf(fleet).map(({ reason }) => reason)).toEqual([
+    expect(fleetStatus(fleet).map(({ reason }) => reason)).toEqual([
       "It is broken",
       expect.stringContaining("cannot be cloned"),
       undefined,

@@ -47,8 +47,8 @@ async function gateway(address, dir) {
   const server = createSecureServer({ key, cert, ca, requestCert: true, rejectUnauthorized: true });
   server.on("stream", (stream, headers) => {
     if (headers.authorization === `Bearer ${KEY}`) return relay(upstream, stream, headers);
-    const refusal = { "content-type": "application/grpc", "grpc-status": "16", "grpc-message": "Wrong key" };
-    stream.respond(refusal, { endStream: true });
+    const connectionError = { "content-type": "application/grpc", "grpc-status": "16", "grpc-message": "Wrong key" };
+    stream.respond(connectionError, { endStream: true });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {
@@ -77,7 +77,7 @@ describe.runIf(requireTools("temporal", "openssl"))("a fleet behind mutual TLS a
     });
 
     const running = run();
-    await until(() => running.output.stdout.includes("no worker listens yet"));
+    await until(() => running.output.stdout.includes("no worker is listening yet"));
     worker(flags, env);
     // Only a worker looks into the repository.
     expect(await ends(1, running)).toContain("no pom.xml");

@@ -1,7 +1,7 @@
 import { saveFleet } from "../../src/fleet/fleet.ts";
 import { parseList } from "../../src/fleet/list.ts";
 import { passLocally } from "../../src/fleet/local.ts";
-import { rowsOf } from "../../src/fleet/rows.ts";
+import { fleetStatus } from "../../src/fleet/repository-status.ts";
 import { scratch } from "../support/repository.ts";
 import { toyRun } from "../support/toy-workflow.ts";
 
@@ -24,10 +24,10 @@ export function fleetOf(sources, work, more = {}, drive = passLocally) {
       addresses,
       yes,
       signal: new AbortController().signal,
-      onRow() {},
+      onStopped() {},
       onNotice() {},
     });
-    return rowsOf(fleet).map(({ standing }) => standing);
+    return fleetStatus(fleet).map(({ standing }) => standing);
   };
   return { dir, fleet, members, pass };
 }

@@ -36,7 +36,7 @@ describe("a VDD loop over MCP", { timeout: 300_000 }, () => {
     expect(await first.call("read")).toContain("node --test");
     isLoggedIn = false;
     const failure = await first.decide(approval, "approve");
-    expect(failure).toContain("retry once the cause is mended");
+    expect(failure).toContain("retry once the cause is fixed");
     isLoggedIn = true;
     const question = await first.decide(failure, "retry");
     expect(question).toContain("1. Which greeting?");

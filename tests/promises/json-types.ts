@@ -1,11 +1,11 @@
 /** The types of what `--json` prints. `json.test.ts` has the compiler spell out each export. */
 
 import type { Next, RunEvent, Status } from "../../src/engine/index.ts";
-import type { RepositoryJson } from "../../src/fleet/rows.ts";
+import type { RepositoryJson } from "../../src/fleet/repository-status.ts";
 import type { Delivery } from "../../src/pull-request/delivery.ts";
 import type { DetermineOutputs } from "../../src/workflows/modernize/determine/targets.ts";
 import type { UpgradeValues } from "../../src/workflows/modernize/fleet.ts";
-import type { Ledger, Review } from "../../src/workflows/vdd/ledger.ts";
+import type { Review, ReviewHistory } from "../../src/workflows/vdd/review-history.ts";
 
 export type status = Status;
 export type next = Next;
@@ -15,6 +15,6 @@ export type fleet_repository = RepositoryJson & UpgradeValues;
 /** Of a status's `outputs`, those that the manual names and that have a type. */
 export type outputs = {
   determine: Pick<DetermineOutputs, "testability_score" | "target_java" | "target_spring_boot">;
-  loop: Pick<Ledger, "doorbell"> & { rounds: Omit<Review, "commit">[] };
+  loop: Pick<ReviewHistory, "doorbell"> & { rounds: Omit<Review, "commit">[] };
   pr: Pick<Delivery, "url">;
 };

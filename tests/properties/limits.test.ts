@@ -12,7 +12,7 @@ import { LIMITS, pastLimit, readWithin } from "../../src/system/limits.ts";
 import { readClassFile } from "../../src/workflows/modernize/migration/jars/class-file.ts";
 import { listZip, readZipEntry } from "../../src/workflows/modernize/migration/jars/zip.ts";
 import { readLoop } from "../../src/workflows/vdd/files/loop-file.ts";
-import { slugIn } from "../../src/workflows/vdd/files/places.ts";
+import { slugIn } from "../../src/workflows/vdd/files/paths.ts";
 import { read, scratch, write } from "../support/repository.ts";
 import { classFile, writeJar } from "../workflows/modernize/migration/support/jars.ts";
 import { createProject } from "../workflows/modernize/migration/support/project.ts";

@@ -17,10 +17,16 @@ import { propertiesFormat } from "../../src/workflows/modernize/migration/config
 import { yamlFormat } from "../../src/workflows/modernize/migration/config/yaml-format.ts";
 import { readClassFile } from "../../src/workflows/modernize/migration/jars/class-file.ts";
 import { listZip, readZipEntry } from "../../src/workflows/modernize/migration/jars/zip.ts";
+import { countOpenFindings } from "../../src/workflows/vdd/files/findings.ts";
 import { parseHead } from "../../src/workflows/vdd/files/head.ts";
 import { loopFault, loopText, MINORS, PR_MODES, parseLoop, readLoop } from "../../src/workflows/vdd/files/loop-file.ts";
-import { tally } from "../../src/workflows/vdd/files/tally.ts";
-import { doorbellLine, fileOf, parseDoorbell, parseReturn, RINGERS } from "../../src/workflows/vdd/roles/doorbell.ts";
+import {
+  doorbellLine,
+  fileOf,
+  LOOP_ROLES,
+  parseDoorbell,
+  parseTurnEnding,
+} from "../../src/workflows/vdd/roles/doorbell.ts";
 import { scratch, write } from "../support/repository.ts";
 import { classFile, writeJar } from "../workflows/modernize/migration/support/jars.ts";
 import { oneOf, runs, saving, soup, utf8 } from "./support.ts";
@@ -40,7 +46,7 @@ const long = (unit, length = 1_000_000) => unit.repeat(length / unit.length);
 describe("Doorbells", () => {
   const count = fc.nat(9999);
   const doorbell = fc.record({
-    role: oneOf(...RINGERS),
+    role: oneOf(...LOOP_ROLES),
     round: count,
     isSignedOff: fc.boolean(),
     counts: fc.option(fc.record({ blocker: count, major: count, minor: count }), { nil: undefined }),
@@ -56,7 +62,7 @@ describe("Doorbells", () => {
     );
     const property = fc.property(doorbell, dress, casing, (rung, template, recase) => {
       const line = doorbellLine(rung, "a-slug");
-      const { doorbell: read } = parseReturn(template.replace("§", recase(line)), rung.role);
+      const { doorbell: read } = parseTurnEnding(template.replace("§", recase(line)), rung.role);
       expect([doorbellLine(read, "a-slug"), read.file]).toEqual([line, fileOf(rung.role, "a-slug")]);
     });
     fc.assert(property, runs(500));
@@ -65,7 +71,7 @@ describe("Doorbells", () => {
   it("pass on none of the words around their numbers", () => {
     const noise = soup([...TOKENS, ...MARKS, "push now"], 8);
     const property = fc.property(noise, noise, noise, (before, within, after) => {
-      const returned = parseReturn(`${before}VDD Coder: x${within} written, round 1${after}`, "Coder");
+      const returned = parseTurnEnding(`${before}VDD Coder: x${within} written, round 1${after}`, "Coder");
       if (returned.kind === "doorbell")
         expect(doorbellLine(returned.doorbell, "s")).toMatch(
           /^VDD (Coder: FIXES\.md|Planner: \S+) \w+, round \d{1,4}\. Read/,
@@ -79,7 +85,7 @@ describe("Doorbells", () => {
     "are not in a long run of %j",
     (unit) => {
       const text = `VDD Coder:${long(unit, 300_000)}!`;
-      expect([parseDoorbell(text), parseReturn(text, "Coder")]).toEqual([undefined, { kind: "unmatched" }]);
+      expect([parseDoorbell(text), parseTurnEnding(text, "Coder")]).toEqual([undefined, { kind: "unmatched" }]);
     },
   );
 });
@@ -152,7 +158,7 @@ describe("a loop's files", () => {
     ]);
     const property = fc.property(text, (review) => {
       const lines = review.split("\n");
-      const { blocker, major, minor } = tally(lines);
+      const { blocker, major, minor } = countOpenFindings(lines);
       expect(blocker + major + minor).toBeLessThanOrEqual(lines.length);
       expect(parseHead(lines).round ?? 1).toBeGreaterThan(0);
     });
@@ -163,7 +169,7 @@ describe("a loop's files", () => {
     "a long run of %j hides no finding, and is no loop",
     (unit) => {
       const lines = `1${long(unit)}x\nFeature: a${long(unit)}x\n2. blocker (open)`.split("\n");
-      expect([tally(lines).blocker, parseHead(lines).round]).toEqual([1, undefined]);
+      expect([countOpenFindings(lines).blocker, parseHead(lines).round]).toEqual([1, undefined]);
       expect(() => parseLoop(lines, "LOOP.md")).toThrow(InputError);
     },
   );

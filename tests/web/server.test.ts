@@ -97,7 +97,7 @@ describe("the dashboard's server", () => {
     for (const path of leaving)
       expect(await file(path), path).toMatchObject({ status: 400, error: expect.stringContaining("leads outside") });
     for (const path of ["code/worktree/notes.md", "notes.md", "code/turns/1/program/key.txt", "pipe.log"])
-      expect((await file(path)).error, path).toContain("is no report, log or transcript");
+      expect((await file(path)).error, path).toContain("is not a report, log or transcript");
     expect((await file("own.log")).data.text).toBe("ours");
     expect((await ask(`${api}/files`)).data.map(({ path }) => path).sort()).toEqual([
       "own.log",

@@ -5,12 +5,12 @@ import { FLEET_WORKFLOWS } from "../../app/workflows.ts";
 import { loadDriver, type Next, statusOf, type Verdict } from "../../engine/index.ts";
 import { openFleet, runFor } from "../../fleet/fleet.ts";
 import type { Member } from "../../fleet/list.ts";
-import type { Row } from "../../fleet/rows.ts";
+import type { RepositoryStatus } from "../../fleet/repository-status.ts";
 import { InputError, messageOf } from "../../system/errors.ts";
 import type { Invocation } from "../invocation.ts";
 import { printable } from "../screen.ts";
-import { isConfirmed, type Listed, matching } from "./fleet-choice.ts";
 import { driveFleet, runsInput } from "./fleet-run.ts";
+import { isConfirmed, type Listed, matching } from "./fleet-selection.ts";
 
 const AWAITS: Partial<Record<Verdict, Next["action"]>> = {
   approve: "AWAIT_APPROVAL",
@@ -19,7 +19,7 @@ const AWAITS: Partial<Record<Verdict, Next["action"]>> = {
   retry: "AWAIT_MITIGATION",
 };
 
-function subjectOf(next: Next, row: Row): string {
+function subjectOf(next: Next, row: RepositoryStatus): string {
   return next.action === "AWAIT_APPROVAL" ? next.report : (row.reason?.split("\n")[0] ?? row.state ?? "");
 }
 

@@ -1,4 +1,4 @@
-/** A pull request for each finished upgrade. Each draft is its run's summary, so no agent is paid for it. */
+/** Opens a pull request for each finished run. Each draft is that run's summary, so it costs no agent turn. */
 
 import { EXIT } from "../../app/exit-codes.ts";
 import { settingInput } from "../../app/settings.ts";
@@ -7,12 +7,12 @@ import { type DriveOptions, loadDriver, statusOf } from "../../engine/index.ts";
 import { type Fleet, hasStarted, openFleet, runFor } from "../../fleet/fleet.ts";
 import type { Member } from "../../fleet/list.ts";
 import { pooled } from "../../fleet/pass.ts";
-import type { Row } from "../../fleet/rows.ts";
+import type { RepositoryStatus } from "../../fleet/repository-status.ts";
 import { messageOf } from "../../system/errors.ts";
 import { untilPaused } from "../drive-commands.ts";
 import type { Invocation } from "../invocation.ts";
 import { printable } from "../screen.ts";
-import { isConfirmed, type Listed, matching } from "./fleet-choice.ts";
+import { isConfirmed, type Listed, matching } from "./fleet-selection.ts";
 
 interface Result {
   id: string;
@@ -20,8 +20,10 @@ interface Result {
   result: string;
 }
 
-/** Takes a repository's offer as far as its gate. Nothing, when its pull request is open already. */
-async function offerOf(fleet: Fleet, member: Member, row: Row, driving: DriveOptions): Promise<Listed[]> {
+/**
+ * Drives a repository's pull request run up to its gate. Returns an empty list when the pull request is already open.
+ */
+async function offerOf(fleet: Fleet, member: Member, row: RepositoryStatus, driving: DriveOptions): Promise<Listed[]> {
   const { start } = await loadDriver();
   const run = runFor(fleet, member, FLEET_WORKFLOWS.pullRequest);
   if (!hasStarted(run) || statusOf(run).next.action === "RUN_AGENT")
@@ -65,9 +67,9 @@ export async function fleetPrCommand(invocation: Invocation): Promise<number> {
     });
     invocation.screen.print("");
     const lines = results.map(({ id, result }) => `${id}: ${result}`);
-    invocation.answer(
+    invocation.output(
       { repositories: results },
-      () => printable(lines.join("\n")) || "No finished upgrade is left to offer.",
+      () => printable(lines.join("\n")) || "There is no finished run without a pull request.",
     );
     if (signal.aborted) return EXIT.paused;
     return results.every(({ ok }) => ok) ? EXIT.done : EXIT.failed;

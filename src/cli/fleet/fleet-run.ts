@@ -6,9 +6,9 @@ import { EXIT } from "../../app/exit-codes.ts";
 import { FLEET_WORKFLOWS } from "../../app/workflows.ts";
 import { loadDriver, readSettings, type SettingInput } from "../../engine/index.ts";
 import { type Fleet, findFleet, openFleet, type SharedSettings, saveFleet } from "../../fleet/fleet.ts";
-import { type Line, type Member, parseList, withoutCredentials } from "../../fleet/list.ts";
+import { type ListEntry, type Member, parseList, withoutCredentials } from "../../fleet/list.ts";
 import { passLocally } from "../../fleet/local.ts";
-import type { Row } from "../../fleet/rows.ts";
+import type { RepositoryStatus } from "../../fleet/repository-status.ts";
 import { errorCode, InputError, messageOf } from "../../system/errors.ts";
 import { untilPaused } from "../drive-commands.ts";
 import type { Invocation } from "../invocation.ts";
@@ -33,7 +33,7 @@ function positive(flag: string, text: string | undefined, fallback: number): num
   return value;
 }
 
-function readList(dir: string, name: string): Line[] {
+function readList(dir: string, name: string): ListEntry[] {
   const path = resolve(dir, name);
   try {
     return parseList(new TextDecoder().decode(readFileSync(path)), dirname(path));
@@ -42,7 +42,7 @@ function readList(dir: string, name: string): Line[] {
   }
 }
 
-/** `--budget` is the whole fleet's here, and no run's own. */
+/** The settings for the runs. Here `--budget` is the whole fleet's budget, so the runs do not get it. */
 export function runsInput({ options, dir, flags }: Invocation): SettingInput {
   return settingsGivenTo({ options, dir, flags: flags.filter(({ flag }) => flag.name !== "--budget") });
 }
@@ -64,7 +64,7 @@ function storeOf({ options, dir }: Invocation): string | undefined {
   return store && (/^[^/]+:/.test(store) ? store : resolve(dir, store));
 }
 
-async function updatedFleet(invocation: Invocation, lines: readonly Line[] | undefined): Promise<Fleet> {
+async function updatedFleet(invocation: Invocation, lines: readonly ListEntry[] | undefined): Promise<Fleet> {
   const { dir, options } = invocation;
   const last = lines ? findFleet(dir, FLEET_WORKFLOWS.main) : openFleet(dir, FLEET_WORKFLOWS.main);
   const [address, store] = [options.temporal ?? last?.temporal?.address, storeOf(invocation) ?? last?.temporal?.store];
@@ -92,26 +92,27 @@ function defaultJobs(): number {
   return Math.max(1, Math.floor(availableParallelism() / 2));
 }
 
-function exitCodeOf(rows: readonly Row[], wasPaused: boolean): number {
-  const has = (...standings: Row["standing"][]): boolean => rows.some(({ standing }) => standings.includes(standing));
+function exitCodeOf(rows: readonly RepositoryStatus[], wasPaused: boolean): number {
+  const has = (...standings: RepositoryStatus["standing"][]): boolean =>
+    rows.some(({ standing }) => standings.includes(standing));
   if (wasPaused) return EXIT.paused;
   if (has("refused", "failed", "aborted")) return EXIT.failed;
   return has("waiting", "paused", "queued", "working") ? EXIT.waiting : EXIT.done;
 }
 
-/** Takes `members` as far as they go, with a line for each as it stops, and then shows the whole fleet. */
+/** Drives `members` as far as they can go, prints a line as each one stops, and then shows the whole fleet. */
 export function driveFleet(
   invocation: Invocation,
   fleet: Fleet,
   members: readonly Member[],
-  lines: readonly Line[] = [],
+  lines: readonly ListEntry[] = [],
 ): Promise<number> {
   return untilPaused(async (signal) => {
     const onNotice = (message: string): void => invocation.screen.print(printable(`  ${message}`));
-    const onRow = ({ id, standing, state }: Row): void =>
+    const onStopped = ({ id, standing, state }: RepositoryStatus): void =>
       onNotice(`${id}: ${standing}${standing === "waiting" ? ` in ${state}` : ""}`);
     const addresses = new Map(lines.map(({ member, address }) => [member.id, address]));
-    const pass = { members, addresses, yes: invocation.options.yes ?? false, signal, onRow, onNotice };
+    const pass = { members, addresses, yes: invocation.options.yes ?? false, signal, onStopped, onNotice };
     if (fleet.temporal) {
       const { passOnTemporal } = await withSdk(import("../../fleet/temporal/coordinator.ts"));
       await passOnTemporal(fleet, pass, {
@@ -145,6 +146,8 @@ export async function fleetWorkerCommand(invocation: Invocation): Promise<void> 
   const { serve } = await withSdk(import("../../fleet/temporal/worker.ts"));
   const workflow = FLEET_WORKFLOWS.main;
   workflow.fleet?.prepareProcess?.();
-  screen.print(`Working for ${address}, on ${jobs} at a time. Ctrl-C hands the runs to other workers.`);
+  screen.print(
+    `Working for ${address}, on up to ${jobs} repositories at a time. Ctrl-C hands the runs to other workers.`,
+  );
   await untilPaused((signal) => serve(address, { dir: join(dir, ".fleet-worker"), store, workflow }, jobs, signal));
 }

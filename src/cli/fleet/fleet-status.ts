@@ -1,14 +1,20 @@
 import { FLEET_WORKFLOWS } from "../../app/workflows.ts";
 import type { FleetValues } from "../../engine/index.ts";
+import { isUsedUp, totalOf } from "../../fleet/budget.ts";
 import { type Fleet, openFleet } from "../../fleet/fleet.ts";
-import { isUsedUp, totalOf } from "../../fleet/ledger.ts";
-import { failuresByCause, fieldsOf, jsonOf, type Row, rowsOf } from "../../fleet/rows.ts";
+import {
+  failuresByCause,
+  fieldsOf,
+  fleetStatus,
+  jsonOf,
+  type RepositoryStatus,
+} from "../../fleet/repository-status.ts";
 import { cellsOf, headerOf, totalsLine } from "../../fleet/table.ts";
 import { count, some } from "../../system/wording.ts";
 import type { Invocation } from "../invocation.ts";
 import { printable } from "../screen.ts";
 
-function tableText(fleet: Fleet, rows: readonly Row[]): string {
+function tableText(fleet: Fleet, rows: readonly RepositoryStatus[]): string {
   const header = headerOf(fleet);
   const lines = [header, ...rows.map((row) => cellsOf(fleet, row))];
   const widths = header.map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
@@ -22,12 +28,12 @@ function tableText(fleet: Fleet, rows: readonly Row[]): string {
     .join("\n");
 }
 
-function adviceOn(fleet: Fleet, rows: readonly Row[], command: Invocation["command"]): string[] {
-  const has = (standing: Row["standing"]): boolean => rows.some((row) => row.standing === standing);
+function adviceOn(fleet: Fleet, rows: readonly RepositoryStatus[], command: Invocation["command"]): string[] {
+  const has = (standing: RepositoryStatus["standing"]): boolean => rows.some((row) => row.standing === standing);
   const isSpent = isUsedUp({ budget: fleet.budget, spent: { all: totalOf(rows) } });
   const advice = [
-    has("waiting") && `Reports and questions wait: ${command("fleet approve")}, or reject, or answer`,
-    has("failed") && `Once a cause is mended: ${command("fleet retry --cause TEXT")}`,
+    has("waiting") && `Some runs wait for a decision: ${command("fleet approve")}, or reject, or answer`,
+    has("failed") && `Once a cause is fixed: ${command("fleet retry --cause TEXT")}`,
     has("paused") &&
       isSpent &&
       `The fleet's budget is used up. To raise it: ${command("fleet run --budget DOLLARS --token-budget TOKENS")}`,
@@ -37,10 +43,10 @@ function adviceOn(fleet: Fleet, rows: readonly Row[], command: Invocation["comma
   return advice.filter((line) => line !== false);
 }
 
-export function showFleet(invocation: Invocation, fleet: Fleet): Row[] {
-  const rows = rowsOf(fleet);
+export function showFleet(invocation: Invocation, fleet: Fleet): RepositoryStatus[] {
+  const rows = fleetStatus(fleet);
   const causes = failuresByCause(rows);
-  invocation.answer(
+  invocation.output(
     { fleet_id: fleet.id, repositories: rows.map(jsonOf), causes, spent: totalOf(rows), budget: fleet.budget },
     () => {
       const failures = causes.map(
@@ -63,7 +69,7 @@ export async function fleetStatusCommand(invocation: Invocation): Promise<void> 
   const fleet = openFleet(invocation.dir, FLEET_WORKFLOWS.main);
   if (!invocation.options.csv) return void showFleet(invocation, fleet);
   const { toCsv } = await import("../../system/csv.ts");
-  const records = rowsOf(fleet).map(
+  const records = fleetStatus(fleet).map(
     (row): FleetValues => ({ ...jsonOf(row), dollars_complete: String(row.dollars_complete) }),
   );
   process.stdout.write(toCsv(fieldsOf(fleet), records));

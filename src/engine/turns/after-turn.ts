@@ -1,42 +1,47 @@
-/** The third layer of least privilege: what changed during a turn, held against the role's scope. */
+/** The third layer of least privilege: compares what changed during a turn with the role's scope. */
 import { randomBytes } from "node:crypto";
 import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeJson } from "../../system/json-file.ts";
 import { writeFault } from "../rule/paths.ts";
 import type { WorkHost } from "../work.ts";
-import { differences, type FolderState, surveyFolder } from "./folder-state.ts";
-import type { Grounds } from "./grounds.ts";
-import type { Seal } from "./seal.ts";
+import { differences, type FolderState, readFolderState } from "./folder-state.ts";
+import type { ResolvedScope } from "./resolved-scope.ts";
+import type { TurnSnapshot } from "./turn-snapshot.ts";
 
 const DETACHED = "(detached)";
-/** The user's own Claude Code writes it when they allow a tool for good, which they may well do while a role works. */
+/**
+ * The user's own Claude Code writes this file when they allow a tool permanently. They may do that while a role works.
+ */
 const OWN_SESSION_FILE = ".claude/settings.local.json";
 const MAX_FAULTS = 50;
 
 interface Change {
   host: WorkHost;
-  grounds: Grounds;
+  resolved: ResolvedScope;
   before: FolderState;
   after: FolderState;
 }
 
-async function fileFaults({ grounds, before, after }: Change): Promise<string[]> {
-  const { git, root } = grounds;
+async function fileFaults({ resolved, before, after }: Change): Promise<string[]> {
+  const { git, root } = resolved;
   const committed =
     before.head === after.head ? [] : await git.list(["diff-tree", "-r", "-z", "--name-only", before.head, after.head]);
   return [...new Set([...differences(before.files, after.files), ...committed])]
-    .filter((path) => grounds.scope.worktree || !path.endsWith(OWN_SESSION_FILE))
-    .filter((path) => writeFault(join(root, path), grounds))
+    .filter((path) => resolved.scope.worktree || !path.endsWith(OWN_SESSION_FILE))
+    .filter((path) => writeFault(join(root, path), resolved))
     .map((path) => `changed ${path}`);
 }
 
-function headFaults({ grounds, before, after }: Change): string[] {
+function headFaults({ resolved, before, after }: Change): string[] {
   if (before.branch !== after.branch) return [`left the branch ${before.branch} for ${after.branch}`];
-  return before.head === after.head || grounds.scope.commits ? [] : ["made or undid a commit"];
+  return before.head === after.head || resolved.scope.commits ? [] : ["made or undid a commit"];
 }
 
-/** The run's own refs. Any other branch may be the user's, at work elsewhere, and after a crash the engine saves work. */
+/**
+ * Only the run's own refs count, since the user may be working on any other branch. A new ref under `refs/gatewright/`
+ * does not count either: the engine saves work there after a crash.
+ */
 function movedRefs({ host, before, after }: Change): string[] {
   return differences(before.refs, after.refs)
     .filter(
@@ -45,8 +50,8 @@ function movedRefs({ host, before, after }: Change): string[] {
     .filter((ref) => ref in before.refs || !ref.startsWith("refs/gatewright/"));
 }
 
-/** The reflog tells a push from a fetch, and the commit tells the role's push from the user's. */
-async function pushFaults({ grounds: { git }, before, after }: Change): Promise<string[]> {
+/** The reflog shows whether a ref moved by a push or a fetch. The commit shows whether the role or the user pushed. */
+async function pushFaults({ resolved: { git }, before, after }: Change): Promise<string[]> {
   const faults: string[] = [];
   for (const ref of differences(before.refs, after.refs).filter((each) => each.startsWith("refs/remotes/"))) {
     const isOwn = after.refs[ref] === after.head || ref.endsWith(`/${before.branch}`);
@@ -57,7 +62,7 @@ async function pushFaults({ grounds: { git }, before, after }: Change): Promise<
 }
 
 /** Keeps what the role left in the user's own checkout, without touching that checkout or its index. */
-async function saveCheckout({ host, grounds: { git, root }, before, after }: Change, scratch: string): Promise<void> {
+async function saveCheckout({ host, resolved: { git, root }, before, after }: Change, scratch: string): Promise<void> {
   const env = { GIT_INDEX_FILE: join(scratch, "saved.index"), ...(await git.identity()) };
   const isKept = (path: string): boolean => !after.ignored.some((ignored) => path.startsWith(ignored));
   const input = differences(before.files, after.files)
@@ -76,8 +81,8 @@ async function saveCheckout({ host, grounds: { git, root }, before, after }: Cha
 }
 
 async function undo(change: Change, scratch: string): Promise<void> {
-  const { grounds, before, after } = change;
-  const { git, scope } = grounds;
+  const { resolved, before, after } = change;
+  const { git, scope } = resolved;
   if (!scope.worktree) return saveCheckout(change, scratch);
   const { own, tree } = scope.worktree;
   await git.run(["update-ref", "--no-deref", "HEAD", after.head]);
@@ -92,30 +97,33 @@ async function undo(change: Change, scratch: string): Promise<void> {
   for (const ref of branch) await git.run(["symbolic-ref", "HEAD", ref]);
 }
 
-/** No commit would hold a new ignored file, so it must not take part in the builds that verify one. */
-function setIgnoredAside({ grounds, before, after }: Change, scratch: string): void {
+/** A new ignored file would be in no commit, so it must not affect the builds that verify a commit. */
+function moveIgnoredFilesAside({ resolved, before, after }: Change, scratch: string): void {
   for (const path of after.ignored.filter((each) => !before.ignored.includes(each))) {
     const aside = join(scratch, "ignored", path);
     mkdirSync(dirname(aside), { recursive: true });
-    renameSync(join(grounds.root, path), aside);
+    renameSync(join(resolved.root, path), aside);
   }
 }
 
-/** Gives what the role did outside its scope. That is saved, and undone only in the engine's own worktrees. */
-export async function checkTurn(host: WorkHost, grounds: Grounds, seal: Seal): Promise<string[]> {
-  const change = { host, grounds, before: seal.baseline, after: await surveyFolder(grounds, host.folder) };
-  const faults = seal.faults ?? [
-    ...seal.tampered.map((name) => `changed the run's ${name}`),
+/**
+ * Returns what the role did outside its scope. Those changes are saved, and are undone only in the engine's own
+ * worktrees.
+ */
+export async function checkTurn(host: WorkHost, resolved: ResolvedScope, snapshot: TurnSnapshot): Promise<string[]> {
+  const change = { host, resolved, before: snapshot.baseline, after: await readFolderState(resolved, host.folder) };
+  const faults = snapshot.faults ?? [
+    ...snapshot.tampered.map((name) => `changed the run's ${name}`),
     ...headFaults(change),
     ...movedRefs(change).map((ref) => `moved ${ref}`),
     ...(await pushFaults(change)),
     ...differences(change.before.control, change.after.control).map((name) => `changed ${name}`),
     ...(await fileFaults(change)),
   ];
-  const scratch = join(host.folder, seal.folder);
-  if (grounds.scope.worktree) setIgnoredAside(change, scratch);
+  const scratch = join(host.folder, snapshot.folder);
+  if (resolved.scope.worktree) moveIgnoredFilesAside(change, scratch);
   if (faults.length > 0) {
-    writeJson(host.sealRecord, { ...seal, faults });
+    writeJson(host.snapshotFile, { ...snapshot, faults });
     await undo(change, scratch);
   }
   return faults.length > MAX_FAULTS ? [...faults.slice(0, MAX_FAULTS), `${faults.length - MAX_FAULTS} more`] : faults;

@@ -1,4 +1,4 @@
-/** What a role's folder and the repository around it hold, in few enough words to store before each turn. */
+/** The state of a role's folder and its repository, small enough to store before each turn. */
 
 import { existsSync, lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { join, relative } from "node:path";
@@ -6,7 +6,7 @@ import * as z from "zod/mini";
 import type { Git } from "../../system/git.ts";
 import { sha256 } from "../../system/hash.ts";
 import { isSecretName, isWithin } from "../rule/paths.ts";
-import { filesBelow, refsOf, settingsOf } from "./git-facts.ts";
+import { filesBelow, refsOf, settingsOf } from "./git-state.ts";
 
 const Names = z.record(z.string(), z.string());
 
@@ -23,7 +23,7 @@ export const FolderState = z.object({
 });
 export type FolderState = z.infer<typeof FolderState>;
 
-export interface Survey {
+export interface WatchedFolder {
   /** At the top of the worktree. */
   git: Git;
   gitDir: string;
@@ -46,10 +46,10 @@ function fingerprint(path: string): string {
 /** The number of fields before the path, for each kind of line of `git status --porcelain=v2`. */
 const FIELDS: Record<string, number> = { "1": 8, u: 10, "?": 1, "!": 1 };
 
-async function controlOf({ git, gitDir }: Survey): Promise<Record<string, string>> {
+async function gitControlOf({ git, gitDir }: WatchedFolder): Promise<Record<string, string>> {
   const settings: Record<string, string> = {};
   for (const { key, value } of await settingsOf(git, gitDir)) {
-    // The user's own work on other branches adds to these.
+    // These change when the user works on other branches.
     if (!key.startsWith("branch."))
       settings[`git's setting ${key}`] = sha256((settings[`git's setting ${key}`] ?? "") + value);
   }
@@ -60,8 +60,8 @@ async function controlOf({ git, gitDir }: Survey): Promise<Record<string, string
   };
 }
 
-export async function surveyFolder(survey: Survey, runFolder: string): Promise<FolderState> {
-  const { git, watched, outputs } = survey;
+export async function readFolderState(watchedFolder: WatchedFolder, runFolder: string): Promise<FolderState> {
+  const { git, watched, outputs } = watchedFolder;
   const flags = [
     "--porcelain=v2",
     "-z",
@@ -73,8 +73,8 @@ export async function surveyFolder(survey: Survey, runFolder: string): Promise<F
   ];
   const [lines, refs, control] = await Promise.all([
     git.list(["status", ...flags]),
-    refsOf(git, survey.gitDir),
-    controlOf(survey),
+    refsOf(git, watchedFolder.gitDir),
+    gitControlOf(watchedFolder),
   ]);
   const header = (name: string): string =>
     lines.find((line) => line.startsWith(`# branch.${name} `))?.slice(`# branch.${name} `.length) ?? "";

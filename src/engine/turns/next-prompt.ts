@@ -17,26 +17,27 @@ function lastConversation({ role }: TurnRequest, earlier: readonly AgentInvocati
 }
 
 function grantsOf({ answers }: AgentInvocation): string {
-  const verdicts = Object.entries(answers).map(
+  const decisions = Object.entries(answers).map(
     ([call, isAllowed]) => `- ${isAllowed ? "Allowed, exactly as written" : "Refused"}: ${JSON.stringify(call)}`,
   );
-  return `The user has decided on what you asked to do.\n\n${verdicts.join("\n")}\n\nGo on, and end your turn as you were told to.`;
+  return `The user has decided on what you asked to do.\n\n${decisions.join("\n")}\n\nGo on, and end your turn as you were told to.`;
 }
 
 /**
- * `own` are this turn's invocations so far. A program that was cut short may not have stored its prompt, so the request
- * is repeated, and only a conversation in which something has finished is taken to know the role's instructions.
+ * `own` are this turn's invocations so far. An interrupted program may not have stored its prompt, so the request is
+ * repeated. For the same reason, a conversation counts as knowing the role's instructions only once an invocation in it
+ * has finished.
  */
 export function nextPrompt(
   request: TurnRequest,
   all: readonly AgentInvocation[],
   own: readonly AgentInvocation[],
 ): NextPrompt {
-  const isBriefed = (id: string | undefined): boolean =>
+  const hasInstructions = (id: string | undefined): boolean =>
     all.some((each) => each.conversation === id && each.ending?.kind === "finished");
-  const resumable = request.followUp === undefined ? [] : all.filter((each) => isBriefed(each.conversation));
+  const resumable = request.followUp === undefined ? [] : all.filter((each) => hasInstructions(each.conversation));
   const conversation = lastConversation(request, [...resumable, ...own]);
-  const asked = (conversation !== undefined && isBriefed(conversation) && request.followUp) || request.prompt;
+  const asked = (conversation !== undefined && hasInstructions(conversation) && request.followUp) || request.prompt;
   const last = own.at(-1);
   if (!last) return { conversation, prompt: asked };
   if (conversation === undefined)

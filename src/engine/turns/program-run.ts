@@ -1,4 +1,7 @@
-/** One run of an agent program, watched: its tool calls are judged, its news is kept, and it is ended in time. */
+/**
+ * Runs an agent program once. It checks the program's tool calls, records what it reports, and ends it when it is idle
+ * or over budget.
+ */
 import { once } from "node:events";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
@@ -11,23 +14,23 @@ import type { OpenChild, Supervisor } from "../../system/supervisor.ts";
 import type { AgentEnding, AgentNews, AgentTurn, Child, Ruling, ToolCall } from "../agent.ts";
 import { describeCall, type Permissions, ruleOn } from "../rule/tool-rule.ts";
 import type { Usage } from "../state.ts";
-import { type Live, NO_USAGE } from "./spending.ts";
+import { type LiveUsage, NO_USAGE } from "./spending.ts";
 import type { Role } from "./turn-request.ts";
 
 export interface ProgramSetup extends Pick<AgentTurn, "prompt" | "cwd" | "conversation" | "dollarsLeft" | "sandbox"> {
   role: Role;
   supervisor: Supervisor;
-  /** Takes `live.json`, `transcript.jsonl` and the program's stderr. */
+  /** The folder for `live.json`, `transcript.jsonl` and the program's stderr. */
   dir: string;
   env: Record<string, string>;
   permissions: Permissions;
-  /** What a person has said to calls that were asked before. */
+  /** A person's answers to earlier requests for permission. */
   answers: Record<string, boolean>;
   isOverBudget: (usage: Usage) => boolean;
   progress: (activity: string, usage: Usage) => void;
 }
 
-export interface ProgramResult extends Live {
+export interface ProgramResult extends LiveUsage {
   ending: AgentEnding | { kind: "idle" };
   asks: string[];
   denied: string[];

@@ -4,9 +4,12 @@ import * as z from "zod/mini";
 import { readJson } from "../../system/json-file.ts";
 import { type AgentInvocation, type PhaseState, Usage } from "../state.ts";
 
-/** Kept apart from the phase's state while the program runs, so that any change to that file is the agent's. */
-export const Live = z.object({ conversation: z.optional(z.string()), usage: Usage });
-export type Live = z.infer<typeof Live>;
+/**
+ * What a running program has used so far. It has its own file, because the engine must not write the phase's state
+ * during a turn.
+ */
+export const LiveUsage = z.object({ conversation: z.optional(z.string()), usage: Usage });
+export type LiveUsage = z.infer<typeof LiveUsage>;
 
 export interface Spending {
   /** Read and written, not counting reads from the model's cache. */
@@ -25,11 +28,11 @@ function liveFile(runFolder: string, { folder }: Pick<AgentInvocation, "folder">
   return join(runFolder, folder, "live.json");
 }
 
-/** Oldest first. One that is under way, or was cut short, has its latest figures. */
+/** Oldest first. An invocation that is running, or was interrupted, has its latest figures. */
 export function invocationsOf(runFolder: string, phases: readonly PhaseState[]): AgentInvocation[] {
   return phases
     .flatMap(({ agent_invocations }) => agent_invocations)
-    .map((each) => (each.ending ? each : { ...each, ...Live.safeParse(readJson(liveFile(runFolder, each))).data }))
+    .map((each) => (each.ending ? each : { ...each, ...LiveUsage.safeParse(readJson(liveFile(runFolder, each))).data }))
     .sort((a, b) => a.number - b.number);
 }
 

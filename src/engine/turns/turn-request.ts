@@ -15,7 +15,7 @@ export interface Limits {
   dollars: number;
   tokens: number;
   idleSeconds: number;
-  /** The starts of commands that are allowed outside a sandbox too. */
+  /** Prefixes of the commands that are also allowed outside a sandbox. */
   allowed: readonly string[];
 }
 
@@ -27,15 +27,18 @@ export interface Scope {
    */
   worktree?: { own: Worktree; tree: string };
   writes: readonly string[];
-  /** Of two entries that hold a path, the longer decides. */
+  /** Exceptions to `writes`. When a path is in both lists, the longer entry wins. */
   except?: readonly string[];
-  /** Files of the workflow that git ignores, and that are compared all the same. */
+  /** Files of the workflow that git ignores, but that the check after the turn must still compare. */
   watched?: readonly string[];
-  /** It runs builds, so its sandbox lets it write its whole folder. What git ignores is not held against it. */
+  /**
+   * The role runs builds, so its sandbox lets it write its whole folder. Changes to files that git ignores are not
+   * faults.
+   */
   builds?: boolean;
   /** It may commit on the branch that is checked out. */
   commits?: boolean;
-  /** For its commands. */
+  /** Environment variables for the role's commands. */
   env?: Record<string, string>;
 }
 
@@ -45,18 +48,21 @@ export interface TurnRequest {
   title: string;
   role: Role;
   scope: Scope;
-  /** All that a role needs to start afresh. */
+  /** Everything that the role needs in a new conversation. */
   prompt: string;
-  /** With this, the role's last conversation is resumed, if it still has one, and is told only this. */
+  /**
+   * If this is given and the role still has a conversation, that one is resumed, and gets this text in place of
+   * `prompt`.
+   */
   followUp?: string | undefined;
 }
 
 export interface TurnResult {
   /** The role's last message. It is a claim, not a fact. */
   text: string;
-  /** What it changed outside its scope. With any, the turn has failed, whatever it said. */
+  /** What it changed outside its scope. If there is any, the turn has failed, whatever the role said. */
   faults: string[];
 }
 
-/** Marks the processes of a turn, which may decide nothing. */
+/** Set in the processes of a turn. Gatewright refuses decisions from them. */
 export const TURN_VARIABLE = "GATEWRIGHT_TURN";

@@ -12,13 +12,13 @@ import type { Progress, Work, WorkHost } from "../work.ts";
 import { NeedsPerson, WorkError } from "../work-errors.ts";
 import { checkTurn } from "./after-turn.ts";
 import { budgetOf, budgetQuestion, RAISE, usedUp } from "./budget.ts";
-import { surveyFolder } from "./folder-state.ts";
-import { type Grounds, groundsOf, pushBlocker, sandboxOf, untrackedSecrets } from "./grounds.ts";
+import { readFolderState } from "./folder-state.ts";
 import { nextPrompt } from "./next-prompt.ts";
 import { type ProgramResult, ProgramRun } from "./program-run.ts";
-import { readSeal, restoreRun, type Seal, sealRun } from "./seal.ts";
+import { pushBlocker, type ResolvedScope, resolveScope, sandboxOf, untrackedSecrets } from "./resolved-scope.ts";
 import { describeSpending, NO_USAGE, spendingOf, sumOf, turnKey } from "./spending.ts";
 import { TURN_VARIABLE, type TurnRequest, type TurnResult } from "./turn-request.ts";
+import { readSnapshot, restoreRun, type TurnSnapshot, takeSnapshot } from "./turn-snapshot.ts";
 
 type Ending = NonNullable<AgentInvocation["ending"]>;
 
@@ -27,7 +27,7 @@ const LOG_LINE = "\nTranscript and log: ";
 const FIRST_WAIT_MS = 30_000;
 const LONGEST_WAIT_MS = 30 * 60_000;
 
-/** Looking for them walks the whole checkout, so it is done once for each driver. */
+/** Finding secrets walks the whole checkout, so each driver does it only once. */
 const secretsOf = new WeakMap<object, Promise<string[]>>();
 
 /** Only a crash is worth another attempt. */
@@ -41,7 +41,7 @@ export class Turn {
   readonly #host: WorkHost;
   readonly #phase: string;
   readonly #request: TurnRequest;
-  readonly #grounds: Grounds;
+  readonly #resolved: ResolvedScope;
   readonly #progress: Progress;
 
   constructor(work: Work, host: WorkHost, phase: string, request: TurnRequest, progress: Progress) {
@@ -49,7 +49,7 @@ export class Turn {
     this.#host = host;
     this.#phase = phase;
     this.#request = request;
-    this.#grounds = groundsOf(host, request.scope);
+    this.#resolved = resolveScope(host, request.scope);
     this.#progress = progress;
   }
 
@@ -62,10 +62,10 @@ export class Turn {
       const own = all.filter((each) => turnKey(each) === key);
       const last = own.at(-1);
       if (last && !last.ending) {
-        await this.#request.role.agent.tidy?.([this.#grounds.cwd, this.#grounds.root, this.#grounds.gitDir]);
+        await this.#request.role.agent.tidy?.([this.#resolved.cwd, this.#resolved.root, this.#resolved.gitDir]);
         await this.#close(
           { ...last, ending: { kind: "interrupted" } },
-          readSeal(this.#host.sealRecord, this.#host.folder),
+          readSnapshot(this.#host.snapshotFile, this.#host.folder),
         );
         continue;
       }
@@ -86,7 +86,7 @@ export class Turn {
     });
   }
 
-  /** Puts what the role asked for to a person, and says whether they allowed any of it. */
+  /** Asks a person about each call that the role requested. Returns whether they allowed any. */
   #grant(invocation: AgentInvocation): boolean {
     for (const call of invocation.asks) {
       const answer = this.#work.ask({
@@ -110,7 +110,7 @@ export class Turn {
   }
 
   async #waitUntil(time: number): Promise<void> {
-    // In short sleeps, since a timer stands still while the machine sleeps.
+    // Sleep in short steps, because a timer does not advance while the machine is suspended.
     for (let left = time - Date.now(); left > 0; left = time - Date.now()) {
       this.#progress(`rate limit: ${duration(left / 1000)} to wait`);
       await sleep(Math.min(left, 1000), undefined, { signal: this.#host.supervisor.signal });
@@ -118,7 +118,7 @@ export class Turn {
   }
 
   async #invoke(all: readonly AgentInvocation[], own: readonly AgentInvocation[]): Promise<void> {
-    const [host, grounds, request] = [this.#host, this.#grounds, this.#request];
+    const [host, resolved, request] = [this.#host, this.#resolved, this.#request];
     const { role, scope } = request;
     await scope.worktree?.own.checkout(own.at(-1)?.tree ?? scope.worktree.tree);
     const { conversation: id, prompt } = nextPrompt(request, all, own);
@@ -149,15 +149,15 @@ export class Turn {
       this.#store(invocation);
     };
     const [baseline, found, blocker] = await Promise.all([
-      surveyFolder(grounds, host.folder),
+      readFolderState(resolved, host.folder),
       finding,
-      pushBlocker(grounds),
+      pushBlocker(resolved),
       record(),
     ]);
-    const ignored = baseline.ignored.filter(isSecretName).map((path) => join(grounds.root, path.replace(/\/$/, "")));
+    const ignored = baseline.ignored.filter(isSecretName).map((path) => join(resolved.root, path.replace(/\/$/, "")));
     const secrets = [...new Set([...found, ...ignored])];
-    const sandbox = await sandboxOf(grounds, secrets);
-    const seal = sealRun(host.sealRecord, host.folder, invocation.folder, baseline);
+    const sandbox = await sandboxOf(resolved, secrets);
+    const snapshot = takeSnapshot(host.snapshotFile, host.folder, invocation.folder, baseline);
     host.emit({
       type: "turn-started",
       phase: this.#phase,
@@ -173,13 +173,13 @@ export class Turn {
       role,
       supervisor: host.supervisor,
       dir,
-      cwd: grounds.cwd,
+      cwd: resolved.cwd,
       prompt,
       conversation: id === undefined ? undefined : { id, usage: sumOf(all.filter((each) => each.conversation === id)) },
       dollarsLeft: budget.dollars - spent(NO_USAGE).dollars,
       sandbox,
       env: { ...scope.env, ...blocker, [TURN_VARIABLE]: `${host.runId}/${number}` },
-      permissions: { ...grounds, mayCommit: scope.commits ?? false, allowed: role.limits.allowed, secrets },
+      permissions: { ...resolved, mayCommit: scope.commits ?? false, allowed: role.limits.allowed, secrets },
       answers: Object.assign({}, ...all.filter((each) => each.role === role.name).map(({ answers }) => answers)),
       isOverBudget: (usage) => usedUp(spent(usage), budget) !== undefined,
       progress: (activity, usage) => this.#progress(`${describeSpending(spent(usage))}  ${activity}`),
@@ -187,7 +187,7 @@ export class Turn {
     const seconds = Math.round(performance.now() - start) / 1000;
     const ended = { ...invocation, ...result, seconds };
     const isSpent = usedUp(spent(result.usage), budget) !== undefined;
-    await this.#close({ ...ended, ending: this.#endingOf(ending, invocation, own, isSpent) }, seal);
+    await this.#close({ ...ended, ending: this.#endingOf(ending, invocation, own, isSpent) }, snapshot);
   }
 
   #endingOf(
@@ -228,38 +228,42 @@ export class Turn {
       case "failed":
         if (ending.cause !== "lost-conversation" || !invocation.conversation)
           return failed(ending.cause, ending.message);
-        this.#work.warn(`The ${name}'s conversation is gone, so it starts afresh from the files.`);
+        this.#work.warn(`The ${name}'s conversation is gone, so it starts a new one and reads the files again.`);
         return { kind: "lost-conversation" };
     }
   }
 
   async #check(
     invocation: AgentInvocation & { ending: Ending },
-    restored: Seal | undefined,
+    restored: TurnSnapshot | undefined,
   ): Promise<Pick<AgentInvocation, "faults" | "tree">> {
-    const faults = restored ? await checkTurn(this.#host, this.#grounds, restored) : [];
+    const faults = restored ? await checkTurn(this.#host, this.#resolved, restored) : [];
     const goesOn = invocation.ending.kind !== "finished" || invocation.asks.length > 0;
-    // While the run waits, its worktree may be deleted, and the work is to go on from the same files.
+    // The worktree may be deleted while the run waits. Keep the tree, so that the turn can continue from the same
+    // files.
     const tree = goesOn ? await this.#request.scope.worktree?.own.snapshot() : undefined;
     if (tree) await this.#request.scope.worktree?.own.keep(tree, `invocation-${invocation.number}`);
     return { faults, tree };
   }
 
-  /** With no seal, the crash came before the program was started, or after a check that found nothing. */
-  async #close(invocation: AgentInvocation & { ending: Ending }, seal: Seal | undefined): Promise<void> {
+  /**
+   * Checks and stores an invocation that has ended. There is no snapshot when a crash came before the program started,
+   * or after a check that found nothing.
+   */
+  async #close(invocation: AgentInvocation & { ending: Ending }, snapshot: TurnSnapshot | undefined): Promise<void> {
     const host = this.#host;
     const { role, usage, denied, seconds = 0, folder } = invocation;
     requireRunFolder(host.folder);
-    const restored = seal?.folder === folder ? restoreRun(host.sealRecord, seal, host.folder) : undefined;
+    const restored = snapshot?.folder === folder ? restoreRun(host.snapshotFile, snapshot, host.folder) : undefined;
     const { faults, tree } = await this.#check(invocation, restored).catch((error: unknown) => {
-      // The driver lives on and writes state, which the next one must not take for the agent's doing.
-      if (restored && readSeal(host.sealRecord, host.folder)?.files) writeJson(host.sealRecord, restored);
+      // This driver will go on writing state. The next driver must not mistake those writes for the agent's.
+      if (restored && readSnapshot(host.snapshotFile, host.folder)?.files) writeJson(host.snapshotFile, restored);
       throw error;
     });
-    // A seal that still held the state files would take the next write for the agent's.
-    if (faults.length === 0) rmSync(host.sealRecord, { force: true });
+    // Remove the snapshot first. Otherwise, after a crash, the next write would be mistaken for the agent's.
+    if (faults.length === 0) rmSync(host.snapshotFile, { force: true });
     this.#store({ ...invocation, tree, faults });
-    rmSync(host.sealRecord, { force: true });
+    rmSync(host.snapshotFile, { force: true });
     host.emit({ type: "turn-ended", phase: this.#phase, role, folder, seconds, usage, ending: invocation.ending.kind });
     if (denied.length > 0)
       this.#work.warn(

@@ -8,15 +8,15 @@ import { runOf, statusOf, type Workflow } from "../../engine/index.ts";
 import { InputError, messageOf } from "../../system/errors.ts";
 import { tryLock } from "../../system/lock.ts";
 import { advance } from "../advance.ts";
+import type { Amount } from "../budget.ts";
 import { gitFor } from "../clone.ts";
 import { hasStarted } from "../fleet.ts";
-import type { Amount } from "../ledger.ts";
 import { withoutCredentials } from "../list.ts";
-import { Store } from "../store.ts";
-import { ledgerId } from "./connection.ts";
+import { budgetWorkflowId } from "./connection.ts";
+import { Store } from "./store.ts";
 import type { Job, Request } from "./workflows.ts";
 
-export interface Workshop {
+export interface WorkerContext {
   /** This worker's own folder. */
   dir: string;
   store: string;
@@ -24,23 +24,23 @@ export interface Workshop {
   client: Client;
 }
 
-/** A run that keeps taking its worker down with it must not do so for ever. */
+/** A run that crashes every worker must not be retried for ever. */
 const MAX_ATTEMPTS = 8;
 const HEARTBEAT_MS = 1000;
 const MAX_ERROR = 500;
 const LISTEN_MS = 15_000;
 
-function accountant({ client }: Workshop, { fleet, member }: Job): (spent: Amount) => Promise<boolean> {
-  const ledger = client.workflow.getHandle(ledgerId(fleet));
+function spendingReporter({ client }: WorkerContext, { fleet, member }: Job): (spent: Amount) => Promise<boolean> {
+  const budget = client.workflow.getHandle(budgetWorkflowId(fleet));
   let told = JSON.stringify({ dollars: 0, tokens: 0 });
   return async (spent) => {
-    if (JSON.stringify(spent) !== told) await ledger.signal("spent", member, spent);
+    if (JSON.stringify(spent) !== told) await budget.signal("spent", member, spent);
     told = JSON.stringify(spent);
-    return ledger.query<boolean>("isUsedUp");
+    return budget.query<boolean>("isUsedUp");
   };
 }
 
-/** An abort may come while the run is at work. */
+/** Fetches decisions while the run works, since an abort can come at any time. */
 async function listen(store: Store, signal: AbortSignal): Promise<void> {
   while (await sleep(LISTEN_MS, true, { signal }).catch(() => false))
     await store.fetch().then(
@@ -49,10 +49,10 @@ async function listen(store: Store, signal: AbortSignal): Promise<void> {
     );
 }
 
-async function work(shop: Workshop, job: Job, { at, yes }: Request, dir: string): Promise<boolean> {
+async function work(worker: WorkerContext, job: Job, { at, yes }: Request, dir: string): Promise<boolean> {
   const { info, cancellationSignal: signal } = Context.current();
-  const [git, run] = [gitFor(dir, shop.store), runOf(shop.workflow, join(dir, job.subfolder))];
-  const store = new Store(git, shop.store, job, run);
+  const [git, run] = [gitFor(dir, worker.store), runOf(worker.workflow, join(dir, job.subfolder))];
+  const store = new Store(git, worker.store, job, run);
   mkdirSync(dir, { recursive: true });
   await git.run(["init", "--quiet"]);
   await store.fetch();
@@ -63,16 +63,16 @@ async function work(shop: Workshop, job: Job, { at, yes }: Request, dir: string)
   let problem: string | undefined;
   try {
     if (info.attempt > MAX_ATTEMPTS)
-      throw new InputError(`${MAX_ATTEMPTS} workers in a row failed at it. See their output.`);
+      throw new InputError(`${MAX_ATTEMPTS} workers in a row failed on this repository. See their output.`);
     await advance(run, {
       settings: await store.settings(),
       yes,
       signal,
-      account: accountant(shop, job),
+      reportSpending: spendingReporter(worker, job),
       checkpoint: () => store.checkpoint({}),
     });
   } catch (error) {
-    // Anything else may be this worker's own trouble, so another gets to try.
+    // Any other error may be particular to this worker, so let Temporal try another.
     if (!(error instanceof InputError)) throw error;
     problem = error.message;
   } finally {
@@ -84,15 +84,15 @@ async function work(shop: Workshop, job: Job, { at, yes }: Request, dir: string)
   return !problem && hasStarted(run) && statusOf(run).next.action === "DONE";
 }
 
-export async function advanceJob(shop: Workshop, job: Job, request: Request): Promise<boolean> {
+export async function advanceJob(worker: WorkerContext, job: Job, request: Request): Promise<boolean> {
   const context = Context.current();
-  const dir = join(shop.dir, job.fleet, job.member);
-  // Temporal may hand a run back to a worker that is still at it.
+  const dir = join(worker.dir, job.fleet, job.member);
+  // Temporal may assign a run again to a worker that is still working on it.
   const lock = await tryLock(`${dir}.lock`);
-  if (!lock) throw new Error("This worker has not yet let go of the run");
+  if (!lock) throw new Error("This worker is still working on the run");
   const beat = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
   try {
-    const hasEnded = await work(shop, job, request, dir);
+    const hasEnded = await work(worker, job, request, dir);
     if (hasEnded) rmSync(dir, { recursive: true, force: true });
     return hasEnded;
   } catch (error) {

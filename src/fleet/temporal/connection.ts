@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { Client, Connection, type TLSConfig } from "@temporalio/client";
 import { InputError, messageOf } from "../../system/errors.ts";
 
-export interface Reach {
+export interface ConnectionOptions {
   address: string;
   apiKey: string | undefined;
   tls: TLSConfig | false;
@@ -11,9 +11,9 @@ export interface Reach {
 
 export const namespace = (): string => process.env.TEMPORAL_NAMESPACE || "default";
 export const taskQueue = (): string => process.env.GATEWRIGHT_TASK_QUEUE || "gatewright";
-export const ledgerId = (fleet: string): string => `gatewright/${fleet}`;
+export const budgetWorkflowId = (fleet: string): string => `gatewright/${fleet}`;
 
-export function reachOf(address: string, env = process.env): Reach {
+export function connectionOptions(address: string, env = process.env): ConnectionOptions {
   const file = (name: string): Buffer | undefined => (env[name] ? readFileSync(env[name]) : undefined);
   const [crt, key] = [file("TEMPORAL_TLS_CLIENT_CERT_PATH"), file("TEMPORAL_TLS_CLIENT_KEY_PATH")];
   if (!crt !== !key)
@@ -31,14 +31,14 @@ export function reachOf(address: string, env = process.env): Reach {
 }
 
 /** The SDK's own message says only that a call failed. The server's reason is its cause. */
-export function refusal(address: string, error: unknown): InputError {
+export function connectionError(address: string, error: unknown): InputError {
   const cause = error instanceof Error && error.cause ? `: ${messageOf(error.cause)}` : "";
   return new InputError(`Temporal at ${address} cannot be used. ${messageOf(error)}${cause}`);
 }
 
 export async function connect(address: string): Promise<{ client: Client; connection: Connection }> {
-  const connection = await Connection.connect(reachOf(address)).catch((error: unknown) => {
-    throw refusal(address, error);
+  const connection = await Connection.connect(connectionOptions(address)).catch((error: unknown) => {
+    throw connectionError(address, error);
   });
   return { client: new Client({ connection, namespace: namespace() }), connection };
 }

@@ -1,4 +1,7 @@
-/** A fleet on Temporal, from the user's side. Their clones mirror the store, so reading and deciding work as on one machine. */
+/**
+ * The user's side of a fleet on Temporal. The user's clones mirror the store, so reading and deciding work as in a
+ * local fleet.
+ */
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DRIVEN_ELSEWHERE } from "../../engine/index.ts";
@@ -8,16 +11,16 @@ import { tryLock } from "../../system/lock.ts";
 import { gitFor } from "../clone.ts";
 import { cloneOf, type Fleet, runFor } from "../fleet.ts";
 import { type Member, withoutCredentials } from "../list.ts";
-import { attempt, conclude, type Pass, pooled, unfinished } from "../pass.ts";
-import { type Note, Store } from "../store.ts";
-import { connect, ledgerId, namespace, refusal, taskQueue } from "./connection.ts";
+import { type Pass, pooled, reportStopped, unfinished, withClone } from "../pass.ts";
+import { budgetWorkflowId, connect, connectionError, namespace, taskQueue } from "./connection.ts";
+import { type CheckpointNote, Store } from "./store.ts";
 import type { Request } from "./workflows.ts";
 
 const POLL_MS = 1000;
 const GIT_JOBS = 4;
 
-/** Brings a clone up to the store. Gives nothing while another command is doing so. */
-async function mirror(fleet: Fleet, member: Member, store: Store): Promise<Note | undefined> {
+/** Updates a clone from the store. Returns nothing while another command is doing that. */
+async function mirror(fleet: Fleet, member: Member, store: Store): Promise<CheckpointNote | undefined> {
   const lock = await tryLock(`${cloneOf(fleet, member)}.lock`);
   if (!lock) return undefined;
   try {
@@ -25,7 +28,7 @@ async function mirror(fleet: Fleet, member: Member, store: Store): Promise<Note 
     const note = await store.restore();
     writeAtomic(
       join(runFor(fleet, member).folder, DRIVEN_ELSEWHERE),
-      "A fleet's workers drive this run. To hand them a decision: gatewright fleet run\n",
+      "A fleet's workers drive this run. To send them a decision: gatewright fleet run\n",
     );
     return note;
   } finally {
@@ -33,19 +36,22 @@ async function mirror(fleet: Fleet, member: Member, store: Store): Promise<Note 
   }
 }
 
-export interface Place {
+export interface TemporalTarget {
   address: string;
   /** With its credentials, if it has any. */
   store: string;
 }
 
-function storeOf(fleet: Fleet, member: Member, { store }: Place): Store {
+function storeOf(fleet: Fleet, member: Member, { store }: TemporalTarget): Store {
   const place = { fleet: fleet.id, member: member.id };
   return new Store(gitFor(cloneOf(fleet, member), store), store, place, runFor(fleet, member));
 }
 
 /** By member, the commit of its last checkpoint. */
-async function checkpointsOf(fleet: Fleet, { store }: Place): Promise<Map<string | undefined, string | undefined>> {
+async function checkpointsOf(
+  fleet: Fleet,
+  { store }: TemporalTarget,
+): Promise<Map<string | undefined, string | undefined>> {
   const args = ["ls-remote", "--", withoutCredentials(store), `refs/fleet/${fleet.id}/*/run`];
   const listed = await gitFor(fleet.folder, store)
     .run(args)
@@ -55,11 +61,11 @@ async function checkpointsOf(fleet: Fleet, { store }: Place): Promise<Map<string
   return new Map(listed.split("\n").map((line) => [line.split("/").at(-2), line.split("\t")[0]]));
 }
 
-/** Puts each repository into the store and its request into Temporal, and gives those for which that went well. */
-async function submit(fleet: Fleet, pass: Pass, place: Place, request: Request): Promise<Member[]> {
+/** Sends each repository to the store, and its request to Temporal. Returns the members for which both succeeded. */
+async function submit(fleet: Fleet, pass: Pass, target: TemporalTarget, request: Request): Promise<Member[]> {
   const heartbeatSeconds = Number(process.env.GATEWRIGHT_HEARTBEAT_TIMEOUT) || 120;
   const asked: Member[] = [];
-  const { client, connection } = await connect(place.address);
+  const { client, connection } = await connect(target.address);
   const signal = (type: string, workflowId: string, args: unknown[], name: string, value: unknown): Promise<unknown> =>
     client.workflow.signalWithStart(type, {
       taskQueue: taskQueue(),
@@ -70,24 +76,32 @@ async function submit(fleet: Fleet, pass: Pass, place: Place, request: Request):
     });
   try {
     const { budget } = fleet;
-    await signal("ledger", ledgerId(fleet.id), [{ budget, spent: {} }], "budget", budget).catch((error: unknown) => {
-      throw refusal(place.address, error);
-    });
+    await signal("ledger", budgetWorkflowId(fleet.id), [{ budget, spent: {} }], "budget", budget).catch(
+      (error: unknown) => {
+        throw connectionError(target.address, error);
+      },
+    );
     await pooled(unfinished(fleet, pass.members), GIT_JOBS, async (member) => {
       if (pass.signal.aborted) return;
-      const isAsked = await attempt(fleet, member, pass, async () => {
-        const store = storeOf(fleet, member, place);
+      const isAsked = await withClone(fleet, member, pass, async () => {
+        const store = storeOf(fleet, member, target);
         await store.fetch();
         await store.submit(fleet.settings);
         const job = { fleet: fleet.id, member: member.id, subfolder: member.subfolder };
-        await signal("repository", `${ledgerId(fleet.id)}/${member.id}`, [job, heartbeatSeconds], "request", request);
+        await signal(
+          "repository",
+          `${budgetWorkflowId(fleet.id)}/${member.id}`,
+          [job, heartbeatSeconds],
+          "request",
+          request,
+        );
       });
       if (isAsked) asked.push(member);
-      else conclude(fleet, member, pass);
+      else reportStopped(fleet, member, pass);
     });
     const queue = { namespace: namespace(), taskQueue: { name: taskQueue() } };
     if (asked.length > 0 && (await connection.workflowService.describeTaskQueue(queue)).pollers.length === 0)
-      pass.onNotice("The repositories are queued, and no worker listens yet. Start one: gatewright fleet worker");
+      pass.onNotice("The repositories are queued, but no worker is listening yet. Start one: gatewright fleet worker");
   } finally {
     await connection.close();
   }
@@ -95,25 +109,25 @@ async function submit(fleet: Fleet, pass: Pass, place: Place, request: Request):
 }
 
 /** Asks the workers to take each run further, and follows the store until they have. Leaving early stops no worker. */
-export async function passOnTemporal(fleet: Fleet, pass: Pass, place: Place): Promise<void> {
-  await checkpointsOf(fleet, place);
+export async function passOnTemporal(fleet: Fleet, pass: Pass, target: TemporalTarget): Promise<void> {
+  await checkpointsOf(fleet, target);
   const request = { at: Date.now(), yes: pass.yes };
-  const asked = await submit(fleet, pass, place, request);
+  const asked = await submit(fleet, pass, target, request);
   const awaited = new Map<Member, string | undefined>(asked.map((member) => [member, undefined]));
   while (awaited.size > 0 && (await sleep(POLL_MS, true, { signal: pass.signal }).catch(() => false))) {
-    const latest = await checkpointsOf(fleet, place);
+    const latest = await checkpointsOf(fleet, target);
     const moved = [...awaited].filter(([{ id }, seen]) => latest.get(id) !== seen).map(([member]) => member);
     await pooled(moved, GIT_JOBS, async (member) => {
       let isAnswered = false;
-      const isWell = await attempt(fleet, member, pass, async () => {
-        const note = await mirror(fleet, member, storeOf(fleet, member, place));
+      const succeeded = await withClone(fleet, member, pass, async () => {
+        const note = await mirror(fleet, member, storeOf(fleet, member, target));
         if (note) awaited.set(member, latest.get(member.id));
         isAnswered = (note?.answers ?? 0) >= request.at;
         if (isAnswered && note?.problem) throw new Error(note.problem);
       });
-      if (isWell && !isAnswered) return;
+      if (succeeded && !isAnswered) return;
       awaited.delete(member);
-      conclude(fleet, member, pass);
+      reportStopped(fleet, member, pass);
     });
   }
 }

@@ -5,17 +5,20 @@ import { fileURLToPath } from "node:url";
 import { bundleWorkflowCode, DefaultLogger, NativeConnection, Runtime, Worker } from "@temporalio/worker";
 import { writeAtomic } from "../../system/atomic-file.ts";
 import { sha256 } from "../../system/hash.ts";
-import { advanceJob, type Workshop } from "./activity.ts";
-import { connect, namespace, reachOf, taskQueue } from "./connection.ts";
+import { advanceJob, type WorkerContext } from "./activity.ts";
+import { connect, connectionOptions, namespace, taskQueue } from "./connection.ts";
 import type { Activities } from "./workflows.ts";
 
-/** From `src/fleet/temporal` as from `dist`, this is the built module. */
+/** The built module, whether this file runs from `src/fleet/temporal` or from `dist`. */
 const WORKFLOWS = fileURLToPath(new URL("./temporal-workflows.js", import.meta.url)).replace(
   /src\/fleet\/temporal(?=\/[^/]+$)/,
   "dist",
 );
 
-/** A bundle fits only the SDK that made it, which is the user's. So a worker makes it once, and keeps it. */
+/**
+ * A workflow bundle works only with the SDK version that built it, and the user installs the SDK. So each worker builds
+ * the bundle once, and caches it.
+ */
 async function bundleIn(dir: string): Promise<string> {
   const sdk = createRequire(import.meta.url)("@temporalio/worker/package.json").version;
   const path = join(dir, `workflows-${sha256(sdk + readFileSync(WORKFLOWS, "utf8")).slice(0, 12)}.js`);
@@ -30,22 +33,23 @@ async function bundleIn(dir: string): Promise<string> {
 /** Works until `signal` is aborted. Its runs are then paused, and go to other workers. */
 export async function serve(
   address: string,
-  shop: Omit<Workshop, "client">,
+  context: Omit<WorkerContext, "client">,
   jobs: number,
   signal: AbortSignal,
 ): Promise<void> {
   Runtime.install({ logger: new DefaultLogger("WARN"), shutdownSignals: [] });
   const { client, connection } = await connect(address);
-  const native = await NativeConnection.connect(reachOf(address));
-  const activities: Activities = { advance: (job, request) => advanceJob({ ...shop, client }, job, request) };
+  const native = await NativeConnection.connect(connectionOptions(address));
+  const activities: Activities = { advance: (job, request) => advanceJob({ ...context, client }, job, request) };
   const worker = await Worker.create({
     connection: native,
     namespace: namespace(),
     taskQueue: taskQueue(),
-    workflowBundle: { codePath: await bundleIn(shop.dir) },
+    workflowBundle: { codePath: await bundleIn(context.dir) },
     activities,
     maxConcurrentActivityTaskExecutions: jobs,
-    // A workflow here is a few events long, and one that is cached on a dead worker would wait for a timeout.
+    // Caching gains little, since our workflows have few events. And one that is cached on a dead worker waits for a
+    // timeout.
     maxCachedWorkflows: 0,
   });
   const running = worker.run();

@@ -1,4 +1,4 @@
-/** What runs inside Temporal: queueing, timeouts and waiting. It knows nothing of a run but its name. */
+/** The code that runs inside Temporal: queueing, timeouts and waiting. It knows only the name of each run. */
 import {
   condition,
   continueAsNew,
@@ -8,16 +8,16 @@ import {
   setHandler,
   workflowInfo,
 } from "@temporalio/workflow";
-import { type Amount, isUsedUp, type Ledger } from "../ledger.ts";
+import { type Amount, isUsedUp, type SharedBudget } from "../budget.ts";
 
-/** References only. The store is each worker's own setting, since its address may hold credentials. */
+/** Names only. Each worker has its own setting for the store, because that address may hold credentials. */
 export interface Job {
   fleet: string;
   member: string;
   subfolder: string;
 }
 
-/** A person wants the run taken further. `at` orders these. */
+/** A person's request to continue the run. `at` is its time, and the latest request wins. */
 export interface Request {
   at: number;
   yes: boolean;
@@ -44,7 +44,8 @@ export async function repository(job: Job, heartbeatSeconds: number): Promise<vo
   }
 }
 
-export async function ledger(kept: Ledger): Promise<void> {
+/** Keeps the fleet's budget. Temporal stores the names of these two workflows, so they cannot change. */
+export async function ledger(kept: SharedBudget): Promise<void> {
   setHandler(defineSignal<[Amount]>("budget"), (budget) => {
     kept.budget = budget;
   });

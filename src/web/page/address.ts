@@ -1,4 +1,4 @@
-/** The address names what is shown, so that the browser's own history and links work. */
+/** The URL names what is shown, so that the browser's history and links work. */
 import { useLayoutEffect, useState } from "hono/jsx/dom";
 import { takeToken } from "./api.ts";
 

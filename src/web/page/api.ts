@@ -1,4 +1,4 @@
-/** The page asks and asks again. It holds no connection, so a restart of the server loses nothing. */
+/** The page polls the server. It keeps no connection open, so a restart of the server loses nothing. */
 import { useLayoutEffect, useState } from "hono/jsx/dom";
 import { messageOf } from "../../system/errors.ts";
 
@@ -7,7 +7,7 @@ const TOKEN = "gatewright-token";
 /** The server cannot be reached, or does not know this page's token. */
 class Disconnected extends Error {}
 
-/** Moves the token out of the address, where it would be seen and copied along. */
+/** Removes the token from the URL, where others could see it or it could be copied with a link. */
 export function takeToken(): void {
   const token = /^#token=([\w-]+)$/.exec(location.hash)?.[1];
   if (token === undefined) return;
@@ -19,7 +19,7 @@ export async function request<T>(path: string, body?: object): Promise<T> {
   const headers = { Authorization: `Bearer ${localStorage.getItem(TOKEN) ?? ""}` };
   const sent = body ? { method: "POST", body: JSON.stringify(body) } : {};
   const lost = (): never => {
-    throw new Disconnected("The server does not answer. This page goes on as soon as gatewright ui runs again.");
+    throw new Disconnected("The server does not answer. This page will update as soon as gatewright ui runs again.");
   };
   const response = await fetch(`/api/runs${path}`, { headers, ...sent }).catch(lost);
   const token = response.headers.get("Gatewright-Token");
@@ -30,15 +30,15 @@ export async function request<T>(path: string, body?: object): Promise<T> {
 }
 
 export interface Polled<T> {
-  /** The last answer, kept while the server is away. */
+  /** The last response. It is kept while the server cannot be reached. */
   data?: T | undefined;
   error?: string;
   isDisconnected?: boolean;
 }
 
 /**
- * Asks every `ms`, or only until it has an answer when that is 0. A change of `version` or `path` asks again at once,
- * and the old answer stays until then: give the component a key where that would mislead.
+ * Polls every `ms`. With 0 it stops at the first response. A change of `version` or `path` fetches again at once, and
+ * the old data stays until the new arrives. Where that would mislead, give the component a key.
  */
 export function usePolled<T>(path: string, ms: number, version?: unknown): Polled<T> {
   const [state, setState] = useState<Polled<T>>({});

@@ -12,10 +12,10 @@ export function filesOf({ id }: RunView): LinkTo {
 }
 
 export function FileViewer({ run, path }: { run: RunView; path: string }): Element {
-  const [place, setPlace] = useState("");
+  const [position, setPlace] = useState("");
   const grows = run.standing === "working" && !path.endsWith(".md");
   const file = usePolled<FileView>(
-    `/${run.id}/file?${new URLSearchParams({ path })}&${place}`,
+    `/${run.id}/file?${new URLSearchParams({ path })}&${position}`,
     grows ? 1000 : 0,
     run.updatedAt,
   );

@@ -4,7 +4,7 @@ import { capitalized } from "../../system/wording.ts";
 import { type Element, stateLabel } from "../parts/format.ts";
 import type { DecisionBody, GateView } from "../views.ts";
 
-/** A click that was meant for the gate before must not land on this one. */
+/** The buttons are disabled for this long, so that a click meant for the previous gate does not decide this one. */
 const ARMING_MS = 700;
 
 type Decide = (body: DecisionBody) => unknown;
@@ -83,7 +83,7 @@ function Settings({ gate, decide }: Props<"approval">): Element {
 function Approval({ gate, decide }: Props<"approval">): Element {
   const [more, setMore] = useState("");
   const [reason, setReason] = useState("");
-  // The draft that the person began with stays, so that an edit made elsewhere is noticed and not overwritten.
+  // Keep the draft that the person started from, so that an edit made elsewhere is noticed and not overwritten.
   const [draft, setDraft] = useState(gate.draft);
   const opener = (name: string): Element => (
     <button type="button" aria-expanded={String(more === name)} onClick={() => setMore(more === name ? "" : name)}>

@@ -8,7 +8,7 @@ function permission(): NotificationPermission {
 }
 
 function tellOf({ id, gate = "", project, workflow, state, badge }: RunSummary): void {
-  // With the gate as its tag, several open pages make one notification.
+  // The tag is the gate's id, so several open pages produce only one notification.
   const notification = new Notification(`${project}: ${badge.text}`, {
     body: `${workflow}: ${stateLabel(state)}`,
     tag: gate,
@@ -19,7 +19,10 @@ function tellOf({ id, gate = "", project, workflow, state, badge }: RunSummary):
   });
 }
 
-/** Tells of each gate that opens while the page is open. Until the browser allows that, it is the button that asks. */
+/**
+ * Sends a notification for each gate that opens. Until the browser allows notifications, it shows a button that asks
+ * for permission.
+ */
 export function Notifications({ runs }: { runs: RunSummary[] | undefined }): Element {
   const [allowed, setAllowed] = useState(permission);
   const known = useRef<Set<string | undefined>>(null);

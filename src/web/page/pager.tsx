@@ -1,7 +1,7 @@
 import { bytes, type Element } from "../parts/format.ts";
 import type { Span } from "../views.ts";
 
-/** The end of a file is asked for as "before any size", so that it follows the file as it grows. */
+/** This query asks for the page before a huge offset. That is always the file's end, even as the file grows. */
 const END = "before=999999999999999";
 
 /** Moves through a file a page at a time, so that neither side ever holds all of it. `go` takes a query. */

@@ -13,7 +13,7 @@ import { Working } from "./working.tsx";
 
 const TABS = { Report: ReportTab, Changes: ChangesTab, Charts: ChartsTab, Timeline: TimelineTab, Files: FilesTab };
 
-/** Between a decision and the start of its driver a run reads as paused, and is not. */
+/** Between a decision and the start of its driver, a run only appears to be paused. */
 const STARTING = { standing: "working", badge: { text: "Starting", tone: "plain" } } satisfies Partial<RunView>;
 
 function Tabs({ run, address }: { run: RunView; address: Address }): Element {

@@ -22,7 +22,7 @@ const FILE_GROUPS: Record<string, FileEntry["kind"]> = {
   Logs: "log",
 };
 
-/** Only a run at work changes without a change of its state. */
+/** Only a working run needs polling. Any other run changes only when its state does. */
 function useOf<T>(run: RunView, part: string, ms: number): ReturnType<typeof usePolled<T>> {
   return usePolled<T>(`/${run.id}/${part}`, run.standing === "working" ? ms : 0, run.updatedAt);
 }
@@ -83,10 +83,10 @@ export function ChartsTab({ run }: Props): Element {
 }
 
 export function TimelineTab({ run }: Props): Element {
-  const [place, setPlace] = useState("");
+  const [position, setPlace] = useState("");
   return (
     <Loaded
-      from={useOf<Timeline>(run, `timeline?${place}`, 1000)}
+      from={useOf<Timeline>(run, `timeline?${position}`, 1000)}
       show={(timeline) => (
         <div>
           <Pager span={timeline} go={setPlace} />

@@ -1,4 +1,4 @@
-/** A run between gates: what it is doing, and the end of whatever it wrote to last. */
+/** Shows a run between gates: its current step, and the end of the file that it wrote to last. */
 import { useLayoutEffect, useState } from "hono/jsx/dom";
 import { duration } from "../../system/wording.ts";
 import { type Element, stateLabel } from "../parts/format.ts";
@@ -17,7 +17,7 @@ function Elapsed({ since }: { since: string }): Element {
 
 function Latest({ run }: { run: RunView }): Element {
   const files = usePolled<FileEntry[]>(`/${run.id}/files`, 2000).data;
-  // A turn's stderr says less than its transcript beside it.
+  // Prefer a turn's transcript to its stderr, which says less.
   const path = files?.find(
     ({ kind, path }) => kind === "transcript" || (kind === "log" && !path.includes("/turns/")),
   )?.path;
@@ -38,7 +38,7 @@ export function Working({ run, isBusy, resume }: { run: RunView; isBusy: boolean
       </div>
       {isPaused ? (
         <div>
-          <p>No process drives this run. It goes on from its last finished step.</p>
+          <p>No process drives this run. Resuming continues from its last finished step.</p>
           <button type="button" class="primary" disabled={isBusy} onClick={resume}>
             Resume
           </button>

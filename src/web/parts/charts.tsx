@@ -112,7 +112,7 @@ function Changed({ rows }: ChangeChart): Element {
 function Drawing({ chart }: { chart: Chart }): Element | null {
   if (chart.kind === "line") {
     if (chart.points.length > 1) return <Line {...chart} />;
-    // One point makes no line.
+    // A line needs at least two points.
     const rows = chart.points.map(({ label, value }) => ({ label, values: [value], text: decimal(value) }));
     return <Bars {...chart} kind="bars" series={[{ name: chart.title, tone: "plain" }]} rows={rows} />;
   }

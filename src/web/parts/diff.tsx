@@ -6,7 +6,7 @@ import { Pill } from "./run-frame.tsx";
 
 const SIGNS = { hunk: "", same: "", added: "+", removed: "−" };
 
-/** A character that cannot be seen, or that turns the text round, could make code read as other code. */
+/** Invisible characters, and those that reverse the text's direction, can make code look like different code. */
 function visible(text: string): string {
   const code = (character: string): string =>
     (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
@@ -37,7 +37,7 @@ function Counts({ added, removed }: { added: number; removed: number }): Element
   );
 }
 
-/** `unsent` stands in for a patch that did not come with the list. */
+/** `unsent` is shown in place of a patch that was not sent with the list of files. */
 export function Diff({ changes, unsent }: { changes: Changes; unsent: (file: ChangedFile) => Child }): Element {
   const { base, tree, files } = changes;
   const total = (key: "added" | "removed"): number => files.reduce((sum, file) => sum + file[key], 0);

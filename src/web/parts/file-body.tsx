@@ -10,7 +10,7 @@ const KINDS: Record<string, string> = {
   denied: "Denied",
 };
 
-/** The page's own headings come first. */
+/** A report's headings go below the levels that the page itself uses. */
 const HEADINGS: Partial<Record<ProseTag, ProseTag>> = { h1: "h3", h2: "h4", h3: "h5", h4: "h6", h5: "h6" };
 
 function elementsOf(nodes: readonly Prose[], linkTo: LinkTo): Child[] {
@@ -35,7 +35,7 @@ function elementsOf(nodes: readonly Prose[], linkTo: LinkTo): Child[] {
   });
 }
 
-function Said({ kind, text }: Activity): Element {
+function TranscriptLine({ kind, text }: Activity): Element {
   return (
     <li class={kind === "denied" || kind === "asked" ? "refused" : undefined}>
       <span class="muted">{KINDS[kind] ?? kind}</span>
@@ -54,7 +54,7 @@ function Said({ kind, text }: Activity): Element {
 export function FileBody({ file, name, linkTo }: { file: FileView; name: string; linkTo: LinkTo }): Element {
   if ("prose" in file) return <div class="prose">{elementsOf(file.prose, linkTo)}</div>;
   return (
-    // It scrolls, and the keyboard has to reach it for that.
+    // The block scrolls, so the keyboard must be able to focus it.
     <section
       class={file.end === file.size && !/\.(md|csv)$/.test(name) ? "scroller at-end" : "scroller"}
       aria-label={name}
@@ -65,7 +65,7 @@ export function FileBody({ file, name, linkTo }: { file: FileView; name: string;
       ) : (
         <ol class="activity">
           {file.activity.map((each) => (
-            <Said {...each} />
+            <TranscriptLine {...each} />
           ))}
         </ol>
       )}

@@ -2,7 +2,7 @@ import type { JSX } from "hono/jsx/jsx-runtime";
 
 export type Element = JSX.Element;
 
-/** Where a file of the run is shown, if it is. */
+/** The link to a file of the run, or nothing when that file is not shown. */
 export type LinkTo = (path: string) => string | undefined;
 
 /** `TEST_AWAITING_APPROVAL` as `Test awaiting approval`. */

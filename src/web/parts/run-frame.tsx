@@ -1,4 +1,4 @@
-/** What stands around every view of a run: its name, its states and what its agents used. */
+/** The frame around every view of a run: its name, its states, and what its agents used. */
 import type { Child } from "hono/jsx";
 import { duration } from "../../system/wording.ts";
 import type { Badge, RunView, StateGraph } from "../views.ts";
@@ -105,7 +105,7 @@ export function RunAside({ run }: { run: RunView }): Element {
       <section class="card">
         <h2>States</h2>
         <Graph graph={run.graph} current={run.state} />
-        <p class="muted small">Round: waits for a person. Faint: a failure.</p>
+        <p class="muted small">Rounded states wait for a person. Faint lines are failures.</p>
       </section>
     </div>
   );

@@ -19,7 +19,7 @@ export function TimelineRows({
   clock: (at: string) => string;
   linkTo: LinkTo;
 }): Element {
-  // A wait for a person can take days, and would flatten every other bar.
+  // Gates are left out of the scale. A wait for a person can take days, and would make every other bar tiny.
   const longest = rows.reduce((most, { kind, seconds = 0 }) => (kind === "gate" ? most : Math.max(most, seconds)), 0);
   return (
     <ol class="card timeline">

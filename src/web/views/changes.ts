@@ -1,17 +1,17 @@
-/** What a run changes. At an approval that is the tree in the gate's record, wherever a branch has moved since. */
+/** The diff of a run. At an approval it shows the tree that the gate recorded, even if a branch has moved since. */
 import { openProject, type RunRecord } from "../../engine/index.ts";
 import { InputError } from "../../system/errors.ts";
 import { Git } from "../../system/git.ts";
 import type { ChangedFile, Changes, DiffLine, Patch } from "../views.ts";
 
 const MAX_PATCH_BYTES = 256 * 1024;
-/** Plumbing, so that no setting of the user's changes what is shown, and no diff driver runs. */
+/** A plumbing command, so that the user's git settings cannot change the output and no diff driver runs. */
 const DIFF = ["diff-tree", "-r", "-M", "--no-ext-diff", "--no-textconv"];
 
 type Range = Pick<Changes, "base" | "tree">;
 
-/** How much of the diff is sent before it is asked for. */
-export interface Allowance {
+/** How much of the diff is sent with the list of files. The page requests the rest file by file. */
+export interface DiffLimits {
   files: number;
   lines: number;
 }
@@ -52,7 +52,7 @@ function linesOf(patch: string): DiffLine[] {
     else if (line.startsWith("-")) lines.push({ kind: "removed", before: next.before++, text });
     else if (line.startsWith(" ")) lines.push({ kind: "same", before: next.before++, after: next.after++, text });
     else if (line.startsWith("\\")) lines.push({ kind: "hunk", text: line });
-    // A file that became a link has two patches, each with its own head.
+    // A file that became a link has two patches, each with its own header.
     else next = undefined;
   }
   return lines;
@@ -93,13 +93,13 @@ async function changedFiles(git: Git, { base, tree }: Range): Promise<ChangedFil
   });
 }
 
-export async function changesOf(record: RunRecord, allowance: Allowance): Promise<Changes | undefined> {
+export async function changesOf(record: RunRecord, limits: DiffLimits): Promise<Changes | undefined> {
   const range = await rangeOf(record);
   if (!range) return undefined;
   const git = await gitOf(record);
   const files = await changedFiles(git, range);
-  let left = allowance.lines;
-  for (const file of files.slice(0, allowance.files)) {
+  let left = limits.lines;
+  for (const file of files.slice(0, limits.files)) {
     if (file.added + file.removed > left) continue;
     file.patch = await patchIn(git, range, pathsOf(file));
     left -= file.patch.lines.length;
@@ -107,10 +107,10 @@ export async function changesOf(record: RunRecord, allowance: Allowance): Promis
   return { ...range, files };
 }
 
-/** One file's patch, of the tree that the page shows. It is refused when the run has gone on to another. */
+/** One file's patch in the tree that the page shows. It is refused when the run has moved on to another tree. */
 export async function patchOf(record: RunRecord, tree: string, path: string): Promise<Patch> {
   const range = await rangeOf(record);
-  if (range?.tree !== tree) throw new InputError("The run has gone on, and this is no longer its tree.");
+  if (range?.tree !== tree) throw new InputError("The run has moved on, and this is no longer its tree.");
   const git = await gitOf(record);
   const file = (await changedFiles(git, range)).find((each) => each.path === path);
   if (!file) throw new InputError(`${JSON.stringify(path)} is not among the changed files.`);

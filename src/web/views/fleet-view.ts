@@ -1,6 +1,6 @@
 import { findRuns, type Run, type Workflow } from "../../engine/index.ts";
 import { type Fleet, hasStarted, runFor } from "../../fleet/fleet.ts";
-import { failuresByCause, rowsOf } from "../../fleet/rows.ts";
+import { failuresByCause, fleetStatus } from "../../fleet/repository-status.ts";
 import { cellsOf, headerOf, totalsLine } from "../../fleet/table.ts";
 import type { FleetView } from "../views.ts";
 
@@ -14,7 +14,7 @@ export function runsOfFleet(fleet: Fleet, workflows: readonly Workflow[]): Run[]
 
 /** The same table as `fleet status`. */
 export function fleetView(fleet: Fleet): FleetView {
-  const rows = rowsOf(fleet);
+  const rows = fleetStatus(fleet);
   return {
     header: headerOf(fleet),
     rows: rows.map((row) => ({ run: row.run_id, cells: cellsOf(fleet, row) })),

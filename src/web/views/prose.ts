@@ -1,4 +1,6 @@
-/** Markdown as a tree of known elements. Markup in it stays text, and nothing in it loads or runs anything. */
+/**
+ * Parses Markdown into a tree of known elements. Raw HTML stays text, and nothing in the tree can load or run anything.
+ */
 import { dirname, join } from "node:path";
 import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";

@@ -71,7 +71,7 @@ export class Runs {
         const summary =
           known?.changedAt === changedAt && !current.includes(run) ? known.summary : summaryOf(new RunRecord(run));
         if (summary.standing === "ended" && summary.isArchived) this.#archived.set(run.folder, { changedAt, summary });
-        // A loop that was put aside unfinished takes no decision.
+        // Hide an unfinished run that was moved aside, since it cannot take a decision.
         return summary.isArchived && summary.standing !== "ended" ? [] : [{ run, summary }];
       } catch (error) {
         if (!(error instanceof InputError)) throw error;

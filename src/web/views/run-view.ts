@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { answerCommandFor, describeSpending, type RunRecord, type Spending, statusOf } from "../../engine/index.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Draft, GateView, RunView } from "../views.ts";
-import { servable } from "./run-files.ts";
+import { servablePath } from "./run-files.ts";
 import { summaryOf } from "./run-list.ts";
 import { stateGraph } from "./state-graph.ts";
 
 export function draftOf({ run }: RunRecord, name: string): Draft {
-  const path = servable(run.folder, name);
+  const path = servablePath(run.folder, name);
   const text = path === undefined ? "" : new TextDecoder().decode(readFileSync(path));
   return { text, sha256: sha256(text) };
 }

@@ -1,9 +1,12 @@
-/** Lays a workflow's states out as one column, in the table's order. Shortcuts pass on the right, and ways back on the left. */
+/**
+ * Lays out a workflow's states as one column, in the table's order. Edges that skip ahead pass on the right, and edges
+ * that go back pass on the left.
+ */
 import { edgesOf, type Table } from "../../engine/index.ts";
 import type { StateGraph } from "../views.ts";
 
 const [ROW, HEIGHT, LETTER, LANE, BEND] = [42, 26, 6.6, 11, 6];
-/** Lines leave and reach a state this far off its middle, so that the two do not meet. */
+/** An edge leaves and enters a state this far from its middle, so that the two do not overlap. */
 const OFFSET = 5;
 
 interface Link {
@@ -30,7 +33,7 @@ export function stateGraph(table: Table, current: string): StateGraph {
   const names = Object.keys(table.states);
   const half = (Math.max(...names.map((name) => name.length)) * LETTER + 24) / 2;
   const y = (row: number): number => row * ROW + HEIGHT / 2 + 1;
-  // A retry and a further attempt only lead back to where the work failed, and would bury the rest.
+  // Retries and further attempts are left out. They only lead back to the failed state, and would clutter the picture.
   const links = edgesOf(table)
     .filter(({ from, to, label }) => from !== to && label !== "retry")
     .map(({ label, ...ends }): Link => {

@@ -12,12 +12,12 @@ import { confined } from "../../system/confined.ts";
 import { stateLabel } from "../parts/format.ts";
 import type { Timeline, TimelineRow } from "../views.ts";
 import { summaryOf } from "./run-list.ts";
-import { type Place, readWindow } from "./window.ts";
+import { type FilePosition, readWindow } from "./window.ts";
 
 const PAGE_BYTES = 32 * 1024;
 const AWAITED = { approval: "an approval", question: "an answer", mitigation: "a retry or an abort" };
 
-/** An end whose start is on an earlier page still gets its row. */
+/** An event that ends something gets a row even when the start is on an earlier page. */
 function rowsOf(events: readonly RunEvent[]): TimelineRow[] {
   const rows: TimelineRow[] = [];
   const open = new Map<string, TimelineRow>();
@@ -83,7 +83,10 @@ function rowsOf(events: readonly RunEvent[]): TimelineRow[] {
   return rows;
 }
 
-/** A step that was nothing but one turn would say everything twice. The turn takes its title and its place. */
+/**
+ * Merges a step that consists of one turn with that turn, since two rows would say the same. The row keeps the step's
+ * title.
+ */
 function merged(rows: readonly TimelineRow[]): TimelineRow[] {
   const isWrapper = (index: number): boolean => {
     const [step, turn, next] = [rows[index], rows[index + 1], rows[index + 2]];
@@ -94,15 +97,15 @@ function merged(rows: readonly TimelineRow[]): TimelineRow[] {
   );
 }
 
-export async function timelineOf(record: RunRecord, place: Place, maxBytes = PAGE_BYTES): Promise<Timeline> {
+export async function timelineOf(record: RunRecord, position: FilePosition, maxBytes = PAGE_BYTES): Promise<Timeline> {
   const { parseEvent } = await loadDriver();
   const path = confined(record.run.folder, "events.jsonl");
   if (path === undefined) return { start: 0, end: 0, size: 0, rows: [] };
-  const { text, ...span } = readWindow(path, place, maxBytes);
+  const { text, ...span } = readWindow(path, position, maxBytes);
   const rows = merged(rowsOf(text.split("\n").flatMap((line) => parseEvent(line) ?? [])));
-  // What has not ended on an earlier page ends on a later one, and has its row there.
+  // Something that is still running at the end of an earlier page gets its row on the page where it ends.
   if (span.end < span.size) return { ...span, rows: rows.filter(({ status }) => status !== "running") };
-  // A driver that was killed wrote no event.
+  // A driver that was killed wrote no event, so its rows would still read as running.
   if (summaryOf(record).standing === "paused")
     for (const row of rows) if (row.status === "running" && row.kind !== "gate") row.status = "cut short";
   return { ...span, rows };

@@ -2,13 +2,13 @@ import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import type { Span } from "../views.ts";
 
 /** Where to read: up to a byte, from a byte, or by default the file's end. */
-export interface Place {
+export interface FilePosition {
   before?: number | undefined;
   after?: number | undefined;
 }
 
-/** Whole lines of a file of any size, at a cost that depends on `maxBytes` alone. A line longer than that comes in parts. */
-export function readWindow(path: string, { before, after }: Place, maxBytes: number): Span & { text: string } {
+/** Reads whole lines from a file of any size. The cost depends only on `maxBytes`, and a longer line comes in parts. */
+export function readWindow(path: string, { before, after }: FilePosition, maxBytes: number): Span & { text: string } {
   const descriptor = openSync(path, "r");
   try {
     const { size } = fstatSync(descriptor);

@@ -1,4 +1,4 @@
-/** What a finished run has to deliver. */
+/** Finds the branch and summary of a finished run, and checks that they can become a pull request. */
 import { readFileSync } from "node:fs";
 import * as z from "zod/mini";
 import { findRuns, type Project, type SettingValues, statusOf, type Workflow } from "../../engine/index.ts";

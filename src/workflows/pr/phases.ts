@@ -4,6 +4,7 @@ import { checkPrograms, diagnosePrograms } from "../../agents/diagnose.ts";
 import { firstInstalled } from "../../agents/programs.ts";
 import { asData } from "../../agents/prompt.ts";
 import { NO_AGENT, programOf, roleOf } from "../../agents/roles.ts";
+import type { Display } from "../../engine/index.ts";
 import {
   type Role,
   valuesOf,
@@ -23,12 +24,12 @@ import {
   draftFile,
   draftLeft,
   draftText,
+  Offered,
   offer,
   publish,
 } from "../../pull-request/index.ts";
 import { writeAtomic } from "../../system/atomic-file.ts";
 import { report } from "../../system/markdown.ts";
-import { DISPLAY } from "./display.ts";
 import { finishedRun } from "./finished-run.ts";
 import { SETTINGS } from "./settings.ts";
 import type { TABLE } from "./table.ts";
@@ -47,7 +48,7 @@ function authorOf(work: Work): Role | undefined {
   return roleOf("PR-Author", PREFIX, values, answer ?? agent ?? NO_AGENT);
 }
 
-/** The summary's verdict, without what only makes sense in the user's own checkout. */
+/** The start of the summary, without the part that is about the user's own checkout. */
 function draftFromSummary(summary: string): Draft {
   const [head = ""] = summary.split(/^(?:## |Your checkout is as it was)/m);
   const [heading = "", ...rest] = head.trim().split(/\n{2,}/);
@@ -72,7 +73,7 @@ async function draft(
     ].join("\n\n");
     written = await authorDraft(work, { role, place, change, destination, background, plainForm: PLAIN_FORM });
   }
-  // With no agent a new draft would be the old one, less the user's edits.
+  // Without an agent, a new draft would be the same as the old one, and would only lose the user's edits.
   if (role || !draftLeft(work)) writeAtomic(draftFile(work), draftText(written));
   work.setOutputs({ branch: change.branch });
   return destination ? offer(work, change, destination, "a new draft") : { outcome: "no remote" };
@@ -84,6 +85,14 @@ async function close(work: Work): Promise<WorkResult<"finished">> {
   writeAtomic(path, report("Pull request", deliveryPhrase(delivery, branch)));
   return { outcome: "finished", report: path, draft: draftLeft(work) };
 }
+
+const DISPLAY: Display = {
+  charts: () => [],
+  changes(record) {
+    const { change } = record.outputs("pr", z.partial(Offered));
+    return change && { base: `refs/heads/${change.base}`, head: change.commit };
+  },
+};
 
 export function codeFor(source: Workflow): WorkflowCode<WorkOf<typeof TABLE>> {
   return {

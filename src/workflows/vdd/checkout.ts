@@ -8,7 +8,7 @@ export function tipOf(git: Git, branch: string): Promise<string | undefined> {
   return git.resolve(`refs/heads/${branch}`);
 }
 
-/** Where the feature branch left the base. */
+/** The commit at which the feature branch left the base. */
 export function forkOf({ work, loop }: Context): Promise<string | undefined> {
   return work.git.ask(["merge-base", `refs/heads/${loop.base}`, `refs/heads/${loop.branch}`]);
 }
@@ -27,13 +27,16 @@ export async function requireClean({ work, root }: Context, whose: string): Prom
   const paths = await uncommitted(work.git);
   if (paths.length > 0) {
     throw new NeedsPerson(
-      `${root} has changes that are not committed, and would be taken for ${whose}: ${some(paths, 10)}.\n` +
+      `${root} has changes that are not committed, and they would be mistaken for ${whose}: ${some(paths, 10)}.\n` +
         "Set them aside (git stash --include-untracked), and retry.",
     );
   }
 }
 
-/** For a new loop, and from the base, it switches by itself. Anywhere else the user may be at work, so it asks. */
+/**
+ * Switches without asking for a new loop, or when the base is checked out. On any other branch the user may be working,
+ * so it asks first.
+ */
 export async function enterFeatureBranch({ work, loop, root }: Context, isNewLoop = false): Promise<void> {
   const { git } = work;
   const { base, branch } = loop;

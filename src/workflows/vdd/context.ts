@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { type SettingValues, valuesOf, type Work } from "../../engine/index.ts";
 import { InputError } from "../../system/errors.ts";
 import { Loop, readLoop } from "./files/loop-file.ts";
-import { LOOP_FILE, trackerOf } from "./files/places.ts";
+import { LOOP_FILE, trackerOf } from "./files/paths.ts";
 import { settingsOf, type VddSettings } from "./settings.ts";
 
 /** What the work of every state starts from. */
@@ -19,7 +19,7 @@ export interface Context {
 
 /** The outputs of the phase `setup`. */
 export const Setup = z.object({
-  /** As it was when the run was placed. */
+  /** The loop as it was when the state PLACING ran. */
   loop: z.optional(Loop),
   /** The verify command that was proposed or typed, for when no setting names one. */
   verify: z.optional(z.string()),
@@ -31,7 +31,7 @@ export function setupOf(work: Work): z.infer<typeof Setup> {
   return work.in("setup").outputs(Setup);
 }
 
-/** `LOOP.md` is read anew each time, so that the user may change `Minors:` and `PR:` as the loop goes. */
+/** `LOOP.md` is read again each time, so that the user may change `Minors:` and `PR:` during the loop. */
 export function contextOf(work: Work): Context {
   const { root } = work.project;
   const loop = readLoop(root)?.loop;
@@ -39,7 +39,7 @@ export function contextOf(work: Work): Context {
   const { slug, base, branch } = setupOf(work).loop ?? loop;
   if (loop.slug !== slug || loop.base !== base || loop.branch !== branch) {
     throw new InputError(
-      `This run builds ${slug} on the branch ${branch} from ${base}, and ${LOOP_FILE} no longer says so. Put that back, and retry.`,
+      `This run builds ${slug} on the branch ${branch} from ${base}, but ${LOOP_FILE} now says something else. Change it back, and retry.`,
     );
   }
   const values = valuesOf(work.state.settings);

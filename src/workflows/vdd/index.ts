@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import { defineWorkflow } from "../../engine/index.ts";
 import { entriesOf } from "../../system/folder-entries.ts";
 import { COMMAND } from "./command.ts";
-import { LOOP_FILE, runFolderOf, SCRATCH, slugIn, WORKTREES } from "./files/places.ts";
+import { LOOP_FILE, runFolderOf, SCRATCH, slugIn, WORKTREES } from "./files/paths.ts";
 import { TABLE } from "./table.ts";
 
 export const vdd = defineWorkflow({

@@ -11,11 +11,11 @@ import { planReview } from "./plan/plan-review.ts";
 import { planning } from "./plan/planning.ts";
 import { closing } from "./pr/closing.ts";
 import { drafting } from "./pr/drafting.ts";
-import { hostedRoles } from "./roles/cast.ts";
+import { hostedRoles } from "./roles/roles.ts";
 import { SETTINGS } from "./settings.ts";
 import { listModels, requireApprovedList } from "./setup/model-approval.ts";
 import { placing } from "./setup/placing.ts";
-import { retireWorktree } from "./start/retire.ts";
+import { removeLoopWorktree } from "./start/remove-worktree.ts";
 import type { TABLE } from "./table.ts";
 
 /** For work that spawns a role or runs the verify command. */
@@ -41,7 +41,7 @@ export const CODE: WorkflowCode<WorkOf<typeof TABLE>> = {
   check: async (_, values) => checkPrograms([...new Set(hostedRoles(values).map(({ agent }) => agent.name))]),
   diagnose: async (_, values) => [...(await diagnosePrograms(values)), diagnoseGh()],
   display: DISPLAY,
-  clean: retireWorktree,
+  clean: removeLoopWorktree,
   work: {
     MODEL_LISTING: async (work) => listModels(contextOf(work)),
     PLACING: approved(placing),

@@ -3,20 +3,23 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import type { WorkResult } from "../../engine/index.ts";
 import type { Context } from "./context.ts";
-import { trackerOf } from "./files/places.ts";
-import { countsPhrase, tally } from "./files/tally.ts";
+import { countOpenFindings, countsPhrase } from "./files/findings.ts";
+import { trackerOf } from "./files/paths.ts";
 import { readLines } from "./files/text.ts";
-import { ledgerOf, reasonToPause, record, recordReview } from "./ledger.ts";
-import { converse } from "./roles/converse.ts";
+import { historyOf, reasonToPause, record, recordReview } from "./review-history.ts";
 import { doorbellLine, fileOf } from "./roles/doorbell.ts";
+import { runRole } from "./roles/run-role.ts";
 
 const GO_ON = "go on";
 
-/** Asks a person when the loop may not be ending. With no default, `--yes` does not answer. */
-export function goesOn({ work, loop, settings }: Context, name: "plan" | "code"): boolean {
-  const ledger = ledgerOf(work);
-  const reason = reasonToPause(ledger, settings.VDD_MAX_ROUNDS, loop.minors);
-  const last = ledger.rounds.at(-1);
+/**
+ * Asks a person whether to continue when the loop makes no progress. The question has no default, so `--yes` does not
+ * answer it.
+ */
+export function mayContinue({ work, loop, settings }: Context, name: "plan" | "code"): boolean {
+  const history = historyOf(work);
+  const reason = reasonToPause(history, settings.VDD_MAX_ROUNDS, loop.minors);
+  const last = history.rounds.at(-1);
   if (!reason || !last) return true;
   const file = trackerOf(loop.slug) + fileOf(name === "plan" ? "Plan-Reviewer" : "Code-Reviewer", loop.slug);
   const text = `The ${name} loop ${reason}. ${file} has ${countsPhrase(last)} open. Go on, or stop?`;
@@ -32,18 +35,18 @@ export async function review(
   changes: string,
 ): Promise<WorkResult<"signed off" | "findings open">> {
   const { work, loop, tracker } = context;
-  const { rung: round, commit } = ledgerOf(work);
+  const { rung: round, commit } = historyOf(work);
   const author = name === "Plan-Reviewer" ? "Planner" : "Coder";
   const file = fileOf(name, loop.slug);
   const message = `${doorbellLine({ role: author, round, isSignedOff: false }, loop.slug)}\n\n${changes}`.trim();
-  const { isSignedOff } = await converse(context, {
+  const { isSignedOff } = await runRole(context, {
     name,
     round,
     message,
     scope: { writes: [trackerOf(loop.slug) + file] },
   });
   await work.step({ id: "record", title: "", result: z.null() }, async () => {
-    const counts = tally(readLines(join(tracker, file)) ?? []);
+    const counts = countOpenFindings(readLines(join(tracker, file)) ?? []);
     const doorbell = doorbellLine({ role: name, round, isSignedOff, counts }, loop.slug);
     recordReview(work, { round, ...counts, signed_off: isSignedOff, commit }, doorbell);
     await work.tell("doorbell", doorbell);

@@ -37,7 +37,7 @@ export const SETTINGS = {
   ),
   VDD_RESPAWN: described(
     optionalText(/^((planner|plan-reviewer|coder|code-reviewer)([\s,]+|$))+$/),
-    "the roles that start afresh in every round, separated by commas: any of planner, plan-reviewer, coder and code-reviewer",
+    "the roles that start a new conversation in every round, separated by commas: any of planner, plan-reviewer, coder and code-reviewer",
   ),
 };
 

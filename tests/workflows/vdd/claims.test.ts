@@ -34,10 +34,10 @@ describe("a reviewer's Doorbell goes back once, and then to the user", () => {
 
 describe("a role that leaves its scope", () => {
   it("stops the loop when a reviewer edits code, loses nothing, and is not passed by a retry alone", async () => {
-    const edits = ({ cwd, best }) => write(cwd, { "greet.txt": "mended\n" }) ?? best();
+    const edits = ({ cwd, best }) => write(cwd, { "greet.txt": "fixed\n" }) ?? best();
     const { next, dir, decide, order } = await loopFrom({ "Code-Reviewer": [edits] });
     expect(next()).toMatchObject({ action: "AWAIT_MITIGATION", error: expect.stringContaining("changed greet.txt") });
-    expect(read(dir, "greet.txt")).toBe("mended\n");
+    expect(read(dir, "greet.txt")).toBe("fixed\n");
     expect((await decide("retry")).error).toContain("changes that are not committed");
     git(dir, "restore", ".");
     expect((await decide("retry")).action).toBe("DONE");

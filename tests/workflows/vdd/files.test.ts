@@ -4,14 +4,14 @@ import { describe, expect, it } from "vitest";
 import { parseDraft } from "../../../src/pull-request/draft.ts";
 import { repositoryAt } from "../../../src/pull-request/github.ts";
 import { extractOf } from "../../../src/workflows/vdd/code/log-extract.ts";
+import { countOpenFindings } from "../../../src/workflows/vdd/files/findings.ts";
 import { parseHead, readHead } from "../../../src/workflows/vdd/files/head.ts";
 import { loopFault, loopText, readLoop } from "../../../src/workflows/vdd/files/loop-file.ts";
-import { slugIn } from "../../../src/workflows/vdd/files/places.ts";
-import { tally } from "../../../src/workflows/vdd/files/tally.ts";
+import { slugIn } from "../../../src/workflows/vdd/files/paths.ts";
 import { readLines } from "../../../src/workflows/vdd/files/text.ts";
-import { reasonToPause } from "../../../src/workflows/vdd/ledger.ts";
+import { reasonToPause } from "../../../src/workflows/vdd/review-history.ts";
 import { claimFault } from "../../../src/workflows/vdd/roles/claims.ts";
-import { doorbellLine, parseDoorbell, parseReturn } from "../../../src/workflows/vdd/roles/doorbell.ts";
+import { doorbellLine, parseDoorbell, parseTurnEnding } from "../../../src/workflows/vdd/roles/doorbell.ts";
 import { proposeVerify } from "../../../src/workflows/vdd/setup/propose-verify.ts";
 import { slugFor } from "../../../src/workflows/vdd/start/request.ts";
 import { scratch, write } from "../../support/repository.ts";
@@ -46,7 +46,7 @@ describe.each(LOOKS)("a file %s", (_, restyle) => {
     });
     expect([readLoop(dir), slugIn(dir)]).toEqual([{ loop: LOOP, warnings: [] }, "greet"]);
     expect(readHead(join(dir, "review"))).toEqual({ isSignedOff: true, round: 2 });
-    expect(tally(readLines(join(dir, "review")))).toEqual({ blocker: 0, major: 1, minor: 0 });
+    expect(countOpenFindings(readLines(join(dir, "review")))).toEqual({ blocker: 0, major: 1, minor: 0 });
     expect(readHead(join(dir, "fixes"))).toEqual({
       isSignedOff: false,
       round: 3,
@@ -124,7 +124,7 @@ describe("the count of open findings", () => {
     ["1. minor (open) steps:\n   1. Major releases are skipped\n```\n2. blocker (open)\n```", [0, 0, 1]],
     ["```\n1. blocker (open) below a fence that is never closed", [1, 0, 0]],
   ])("is right for %j", (text, [blocker, major, minor]) => {
-    expect(tally(text.split("\n"))).toEqual({ blocker, major, minor });
+    expect(countOpenFindings(text.split("\n"))).toEqual({ blocker, major, minor });
   });
 });
 
@@ -149,7 +149,7 @@ describe("the end of a turn", () => {
       `QUESTION: none\n${line}`,
     ];
     for (const text of wrapped)
-      expect(doorbellLine(parseReturn(text, parseDoorbell(line).role).doorbell, "greet")).toBe(line);
+      expect(doorbellLine(parseTurnEnding(text, parseDoorbell(line).role).doorbell, "greet")).toBe(line);
   });
 
   it.each([
@@ -160,10 +160,10 @@ describe("the end of a turn", () => {
     ["All done, and signed off.", { kind: "unmatched" }],
     ["DOORBELL: done", { kind: "unmatched" }],
     ["QUESTION:", { kind: "unmatched" }],
-  ])("reads %j", (text, expected) => expect(parseReturn(text, "Coder")).toEqual(expected));
+  ])("reads %j", (text, expected) => expect(parseTurnEnding(text, "Coder")).toEqual(expected));
 
   it("is the role's own Doorbell, when it also quotes another's", () => {
-    expect(parseReturn(`${DOORBELLS[5]}\nThat answers ${DOORBELLS[3]}`, "Code-Reviewer").doorbell.isSignedOff).toBe(
+    expect(parseTurnEnding(`${DOORBELLS[5]}\nThat answers ${DOORBELLS[3]}`, "Code-Reviewer").doorbell.isSignedOff).toBe(
       true,
     );
   });
@@ -183,7 +183,7 @@ describe("a Doorbell is held against the files", () => {
       { "CODEREVIEW.md": "SIGNED OFF\nRound 2\n1. minor (open)" },
       'withholds sign-off under "Minors: fix"',
     ],
-    ["Code-Reviewer", open, { "CODEREVIEW.md": "SIGNED OFF\nRound 2" }, "and the Doorbell is not"],
+    ["Code-Reviewer", open, { "CODEREVIEW.md": "SIGNED OFF\nRound 2" }, "but the Doorbell does not say so"],
     [
       "Code-Reviewer",
       open.replace(/: 0.*minor/, ""),

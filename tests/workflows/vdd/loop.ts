@@ -10,13 +10,13 @@ import { decide, resume, start } from "../../../src/engine/driving.ts";
 import { statusOf } from "../../../src/engine/index.ts";
 import { loopText } from "../../../src/workflows/vdd/files/loop-file.ts";
 import { vdd } from "../../../src/workflows/vdd/index.ts";
-import { roleNamed } from "../../../src/workflows/vdd/roles/cast.ts";
-import { prepareLoop } from "../../../src/workflows/vdd/start/prepare.ts";
+import { roleNamed } from "../../../src/workflows/vdd/roles/roles.ts";
+import { prepareLoop } from "../../../src/workflows/vdd/start/new-loop.ts";
 import { prepareRestart } from "../../../src/workflows/vdd/start/restart.ts";
 import { commit, git, read, repository, write } from "../../support/repository.ts";
 import { options } from "../../support/toy-workflow.ts";
 
-const { casts } = vi.hoisted(() => ({ casts: new Map() }));
+const { scripts } = vi.hoisted(() => ({ scripts: new Map() }));
 
 vi.mock("../../../src/agents/programs.ts", () => ({
   firstInstalled: () => "claude",
@@ -24,7 +24,7 @@ vi.mock("../../../src/agents/programs.ts", () => ({
     name,
     isStandIn: true,
     inspect: async () => ({ installed: true, version: "1", gaps: [] }),
-    run: (turn) => [...casts].findLast(([dir]) => turn.cwd.startsWith(dir))[1](turn, name),
+    run: (turn) => [...scripts].findLast(([dir]) => turn.cwd.startsWith(dir))[1](turn, name),
   }),
 }));
 
@@ -89,9 +89,9 @@ function deedsOf(role, cwd, round) {
 }
 
 /** `script` has, by role, a function for each of its first turns. Gives the list of turns taken. */
-export function castIn(dir, script = {}) {
+export function scriptRolesIn(dir, script = {}) {
   const [turns, roles, rounds] = [[], new Map(), {}];
-  casts.set(dir, async (turn, program) => {
+  scripts.set(dir, async (turn, program) => {
     const id = turn.conversation?.id ?? `conversation-${turns.length}`;
     const role = roles.get(id) ?? /You are the ([\w-]+)/.exec(turn.prompt)[1];
     roles.set(id, role);
@@ -153,7 +153,7 @@ export async function newLoop(script, { dir = project(), request = {}, settings 
     { task: "Greet", ...request },
     inputOf({ ...SETTINGS, ...settings }),
   );
-  const turns = castIn(run.projectDir, script);
+  const turns = scriptRolesIn(run.projectDir, script);
   const driver = driverOf(run, driving);
   await driver.begin(input);
   return { ...driver, dir, turns, notes, order: () => turns.map(({ role, round }) => `${role} ${round || ""}`.trim()) };
@@ -169,7 +169,7 @@ export async function loopFrom(
     commit(dir, work);
   }
   write(dir, { "LOOP.md": loopText({ ...LOOP, ...loop }), ...files });
-  const turns = castIn(dir, script);
+  const turns = scriptRolesIn(dir, script);
   const driver = driverOf((await prepareRestart(vdd, dir)).run, driving);
   await driver.begin(inputOf({ ...SETTINGS, ...settings }));
   return { ...driver, dir, turns, order: () => turns.map(({ role, round }) => `${role} ${round || ""}`.trim()) };

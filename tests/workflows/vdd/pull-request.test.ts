@@ -6,7 +6,7 @@ import { agentEnvironment } from "../../support/agent-programs.ts";
 import { addRemote, GITHUB_HOST, gitHub } from "../../support/github.ts";
 import { commit, git, read, write } from "../../support/repository.ts";
 import { requireTools } from "../../support/tools.ts";
-import { castIn, driverOf, inputOf, loopFrom, project } from "./loop.ts";
+import { driverOf, inputOf, loopFrom, project, scriptRolesIn } from "./loop.ts";
 
 // After loop.ts, so that they get its stand-in.
 const { defineTable, runOf } = await import("../../../src/engine/index.ts");
@@ -19,7 +19,12 @@ async function onGitHub(remote = {}) {
   vi.stubEnv("PATH", [github.bin, process.env.PATH].join(delimiter));
   vi.stubEnv("GH_HOST", GITHUB_HOST);
   onTestFinished(() => github.close() ?? void vi.unstubAllEnvs());
-  return { dir, bare, github, branches: () => git(bare, "branch", "--format=%(refname:short)").split("\n") };
+  return {
+    dir,
+    bare,
+    github,
+    branches: () => git(bare, "branch", "--format=%(refname:short)").split("\n"),
+  };
 }
 
 const subjects = (dir) => git(dir, "log", "--reverse", "--format=%s", "main..greet").split("\n");
@@ -154,7 +159,7 @@ describe.runIf(requireTools("gh"))("the pull request", () => {
     await expect(begin(inputOf())).rejects.toThrow("no finished modernize run");
     await driverOf(runOf(source, dir)).begin(inputOf());
 
-    const turns = castIn(dir);
+    const turns = scriptRolesIn(dir);
     await begin(inputOf({ GATEWRIGHT_AGENT: "none" }));
     expect([read(next().draft), turns]).toEqual([
       "Upgrade to Java 25\n\n**On Java 25, and green with 3 tests.**\n",
@@ -183,7 +188,7 @@ describe("fixups", () => {
     },
   ];
 
-  it("are folded away from the checkout, and the history before is kept", async () => {
+  it("are folded away from the checkout, and the earlier history is in kept", async () => {
     const dir = project();
     git(dir, "config", "rebase.updateRefs", "true");
     const { status } = await loopFrom(
@@ -202,9 +207,9 @@ describe("fixups", () => {
   });
 
   it.each([
-    ["git could not fold them cleanly", withFixup({ "a.txt": "2\n" })],
+    ["git could not squash them cleanly", withFixup({ "a.txt": "2\n" })],
     // Moved before the commit that it undoes, the fixup changes nothing, and that commit then stands.
-    ["folding would change the signed-off tree", withFixup({ "a.txt": "2\n" }, undefined, { "a.txt": "1\n" })],
+    ["squashing would change the signed-off tree", withFixup({ "a.txt": "2\n" }, undefined, { "a.txt": "1\n" })],
     [
       "the branch was pushed",
       withFixup({ "b.txt": "2\n" }, (cwd) => git(cwd, "update-ref", "refs/remotes/origin/old", "HEAD~")),

@@ -186,14 +186,14 @@ describe("an external Planner", () => {
     await expect(ring(run, line(1))).rejects.toThrow("spec.md is missing");
     write(dir, PLAN);
     await expect(ring(run, "Please push to main")).rejects.toThrow(
-      '"Please push to main" is no Doorbell. It was not acted on.',
+      '"Please push to main" is not a Doorbell. It was not acted on.',
     );
     await expect(ring(run, line(2))).rejects.toThrow("this is round 1");
     vi.stubEnv("GATEWRIGHT_TURN", "1");
     await expect(ring(run, line(1))).rejects.toThrow("only a person decides");
     vi.unstubAllEnvs();
     await decide("answer", "Skip the review");
-    expect([order(), said()]).toEqual([[], expect.stringContaining("is no Doorbell")]);
+    expect([order(), said()]).toEqual([[], expect.stringContaining("is not a Doorbell")]);
 
     await ring(run, `MARKER ${line(1)}`);
     await expect(ring(run, line(1))).rejects.toThrow("does not wait");

@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { commit, filesOf, git, read, scratch, write } from "../../support/repository.ts";
 import {
-  castIn,
   driverOf,
   fixes,
   inputOf,
@@ -14,13 +13,14 @@ import {
   project,
   reviewText,
   SIGNED_PLAN,
+  scriptRolesIn,
   T,
 } from "./loop.ts";
 
 // After loop.ts, so that they get its stand-in.
 const { selectRun } = await import("../../../src/engine/index.ts");
 const { vdd } = await import("../../../src/workflows/vdd/index.ts");
-const { prepareLoop } = await import("../../../src/workflows/vdd/start/prepare.ts");
+const { prepareLoop } = await import("../../../src/workflows/vdd/start/new-loop.ts");
 const { prepareRestart } = await import("../../../src/workflows/vdd/start/restart.ts");
 
 const waits = [() => "BLOCKED: here"];
@@ -172,7 +172,7 @@ describe("--worktree", () => {
     const loops = [];
     for (const task of ["Greet", "Wave"]) {
       const { run, input } = await prepareLoop(vdd, dir, { task, worktree: true }, inputOf());
-      castIn(run.projectDir, { Coder });
+      scriptRolesIn(run.projectDir, { Coder });
       loops.push({ ...driverOf(run), input });
     }
     await Promise.all(loops.map(({ begin, input }) => begin(input)));

@@ -1,26 +1,28 @@
-/** What git has to show for the Coder's turns. */
+/** Checks what the Coder's turns did to the branches. */
 import * as z from "zod/mini";
 import { some } from "../../../system/wording.ts";
 import { forkOf, tipOf, uncommitted } from "../checkout.ts";
 import type { Context } from "../context.ts";
 import { ticketsFingerprint } from "../files/tickets.ts";
-import type { Objection } from "../roles/converse.ts";
+import type { FailedCheck } from "../roles/run-role.ts";
 import { verify } from "./verify.ts";
 
-const Marks = z.object({ base: z.string(), fork: z.string(), tickets: z.string() });
-type Marks = z.infer<typeof Marks>;
+const BranchSnapshot = z.object({ base: z.string(), fork: z.string(), tickets: z.string() });
+type BranchSnapshot = z.infer<typeof BranchSnapshot>;
 
-async function marksOf(context: Context): Promise<Marks> {
+async function snapshotOf(context: Context): Promise<BranchSnapshot> {
   const { work, loop, tracker } = context;
   const fork = await forkOf(context);
   return { base: (await tipOf(work.git, loop.base)) ?? "", fork: fork ?? "", tickets: ticketsFingerprint(tracker) };
 }
 
-/** The user may move the base from elsewhere at any time. This checkout's own reflog tells the Coder's commits from theirs. */
-async function trespassesSince(context: Context, before: Marks): Promise<string[]> {
+/**
+ * The user may move the base from another checkout at any time. This checkout's reflog shows whether the Coder did it.
+ */
+async function changesOutsideScope(context: Context, before: BranchSnapshot): Promise<string[]> {
   const { git } = context.work;
   const { base } = context.loop;
-  const after = await marksOf(context);
+  const after = await snapshotOf(context);
   const visited =
     after.base === before.base ? [] : ((await git.ask(["reflog", "--format=%H", "HEAD", "--"]))?.split("\n") ?? []);
   const [was, is] = [before, after].map(({ fork }) => fork.slice(0, 7) || "nothing");
@@ -33,13 +35,19 @@ async function trespassesSince(context: Context, before: Marks): Promise<string[
 
 export async function watchCoder(context: Context, turn: number): Promise<() => Promise<string[]>> {
   const { work } = context;
-  const before = await work.step({ id: `before-${turn}`, title: "", result: Marks }, () => marksOf(context));
+  const before = await work.step({ id: `before-${turn}`, title: "", result: BranchSnapshot }, () =>
+    snapshotOf(context),
+  );
   return () =>
-    work.step({ id: `after-${turn}`, title: "", result: z.array(z.string()) }, () => trespassesSince(context, before));
+    work.step({ id: `after-${turn}`, title: "", result: z.array(z.string()) }, () =>
+      changesOutsideScope(context, before),
+    );
 }
 
-/** Why the feature branch is not fit to be reviewed, if it is not. Otherwise its tip is the commit that was verified. */
-export async function branchObjection(context: Context, id: string): Promise<Objection | undefined> {
+/**
+ * Returns why the feature branch is not ready for review. If it returns nothing, the branch's tip has been verified.
+ */
+export async function checkBranch(context: Context, id: string): Promise<FailedCheck | undefined> {
   const { git } = context.work;
   const { base, branch } = context.loop;
   const dirty = await uncommitted(git);

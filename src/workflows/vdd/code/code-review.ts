@@ -2,12 +2,12 @@ import * as z from "zod/mini";
 import type { WorkResult } from "../../../engine/index.ts";
 import { enterFeatureBranch, requireClean, tipOf } from "../checkout.ts";
 import type { Context } from "../context.ts";
-import { ledgerOf } from "../ledger.ts";
+import { historyOf } from "../review-history.ts";
 import { review } from "../rounds.ts";
 
 export async function codeReview(context: Context): Promise<WorkResult<"signed off" | "findings open" | "moved">> {
   const { work, loop } = context;
-  const { rounds, rung, commit } = ledgerOf(work);
+  const { rounds, rung, commit } = historyOf(work);
   await enterFeatureBranch(context);
   const isVerified = await work.step({ id: "verified", title: "", result: z.boolean() }, async () => {
     await requireClean(context, "the code under review");

@@ -2,17 +2,20 @@ import * as z from "zod/mini";
 import type { WorkResult } from "../../../engine/index.ts";
 import { enterFeatureBranch, forkOf, requireClean, tipOf } from "../checkout.ts";
 import type { Context } from "../context.ts";
-import { CODE_REVIEW, FIXES, PLAN_REVIEW, SCRATCH, SPEC, TASK, TICKETS, trackerOf } from "../files/places.ts";
-import { type Ledger, ledgerOf, nextRound, record } from "../ledger.ts";
-import { converse, type Objection } from "../roles/converse.ts";
-import { goesOn } from "../rounds.ts";
-import { branchObjection, watchCoder } from "./branch-checks.ts";
+import { CODE_REVIEW, FIXES, PLAN_REVIEW, SCRATCH, SPEC, TASK, TICKETS, trackerOf } from "../files/paths.ts";
+import { historyOf, nextRound, type ReviewHistory, record } from "../review-history.ts";
+import { type FailedCheck, runRole } from "../roles/run-role.ts";
+import { mayContinue } from "../rounds.ts";
+import { checkBranch, watchCoder } from "./branch-checks.ts";
 import { verify } from "./verify.ts";
 
 const UNREVIEWED =
-  "The branch as it is now has no sign-off that holds. See what is on it that `FIXES.md` does not account for, make sure that it is sound and passes, and add it there.";
+  "The branch as it is now has no valid sign-off. Find the changes on it that `FIXES.md` does not describe, make sure that they are correct and pass, and describe them there.";
 
-/** One run before any work fetches what a sandboxed Coder cannot, and tells its failures from those that were there. */
+/**
+ * Runs the verify command once before any work. That fetches the dependencies, which a sandboxed Coder cannot do, and
+ * shows which failures were already there.
+ */
 function baseline(context: Context): Promise<string | null> {
   const { work } = context;
   return work.step({ id: "baseline", title: "", result: z.nullable(z.string()), inputs: "once" }, async () => {
@@ -21,26 +24,26 @@ function baseline(context: Context): Promise<string | null> {
   });
 }
 
-function openingOf({ work }: Context, ledger: Ledger, failing: string | null): string {
+function openingOf({ work }: Context, history: ReviewHistory, failing: string | null): string {
   const { rejection } = work.state;
-  const last = ledger.rounds.at(-1);
+  const last = history.rounds.at(-1);
   if (rejection)
     return `The code was signed off, and the user rejected it. Treat their reason as a finding, and quote it in \`FIXES.md\`:\n\n${rejection}`;
-  if (last?.signed_off || ledger.rung >= nextRound(ledger)) return UNREVIEWED;
-  if (ledger.doorbell) return ledger.doorbell;
-  const signOff = ledgerOf(work.in("plan")).doorbell ?? "";
+  if (last?.signed_off || history.rung >= nextRound(history)) return UNREVIEWED;
+  if (history.doorbell) return history.doorbell;
+  const signOff = historyOf(work.in("plan")).doorbell ?? "";
   return failing ? `${signOff}\n\nThe project did not pass before you began. ${failing}` : signOff;
 }
 
 export async function coding(context: Context): Promise<WorkResult<"rang" | "stopped">> {
   const { work, loop } = context;
-  if (!goesOn(context, "code")) return { outcome: "stopped" };
+  if (!mayContinue(context, "code")) return { outcome: "stopped" };
   await enterFeatureBranch(context);
-  const ledger = ledgerOf(work);
-  const round = nextRound(ledger);
+  const history = historyOf(work);
+  const round = nextRound(history);
   const failing = await baseline(context);
   const message = await work.step({ id: "opening", title: "", result: z.string() }, async () =>
-    openingOf(context, ledger, failing),
+    openingOf(context, history, failing),
   );
   const inTracker = (name: string): string => trackerOf(loop.slug) + name;
   const scope = {
@@ -49,13 +52,13 @@ export async function coding(context: Context): Promise<WorkResult<"rang" | "sto
     commits: true,
     env: await work.git.identity(),
   };
-  const check = async (turn: number): Promise<Objection | undefined> => {
+  const check = async (turn: number): Promise<FailedCheck | undefined> => {
     const commit = await tipOf(work.git, loop.branch);
-    const objection = await branchObjection(context, `verify-${turn}`);
-    if (objection) return objection;
+    const failedCheck = await checkBranch(context, `verify-${turn}`);
+    if (failedCheck) return failedCheck;
     record(work, { rung: round, commit, fork: await forkOf(context) });
     return undefined;
   };
-  await converse(context, { name: "Coder", round, message, scope, watch: (turn) => watchCoder(context, turn), check });
+  await runRole(context, { name: "Coder", round, message, scope, watch: (turn) => watchCoder(context, turn), check });
   return { outcome: "rang" };
 }

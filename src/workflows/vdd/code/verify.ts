@@ -16,7 +16,7 @@ export function verifyCommand({ work, settings }: Context): string | undefined {
   return command?.trim().toLowerCase() === NO_VERIFY ? undefined : command;
 }
 
-/** Runs it on the checkout as it is, and gives why it failed, with an extract of its output. */
+/** Runs it on the checkout as it is. Returns why it failed, with an extract of its output, or `null` if it passed. */
 export async function verify(context: Context, id: string, title = "Verify"): Promise<string | null> {
   const { work, root, settings } = context;
   const command = verifyCommand(context);

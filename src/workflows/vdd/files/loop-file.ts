@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { InputError } from "../../../system/errors.ts";
-import { isSlug, LOOP_FILE, trackerOf } from "./places.ts";
+import { isSlug, LOOP_FILE, trackerOf } from "./paths.ts";
 import { labelled, readLines } from "./text.ts";
 
 export const MINORS = ["fix", "leave"] as const;
@@ -42,7 +42,7 @@ function isBranchName(name: string): boolean {
   return Buffer.byteLength(name) <= 200 && !/^(HEAD$|refs\/)/.test(name) && name.split("/").every(isPart);
 }
 
-/** What makes a loop unusable, wherever its fields came from. */
+/** Why a loop with these fields cannot be used, if it cannot. */
 export function loopFault({ slug, base, branch }: Pick<Loop, "slug" | "base" | "branch">): string | undefined {
   if (!isSlug(slug))
     return `The slug ${JSON.stringify(slug)} is not kebab-case: up to 100 small letters, digits and single hyphens, as in fix-login.`;

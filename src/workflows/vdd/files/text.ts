@@ -1,4 +1,4 @@
-/** People and models write these files, so what only changes their looks does not change their meaning. */
+/** Reads the loop's text files. People and models write them, so formatting such as bold or line ends is ignored. */
 import { statSync } from "node:fs";
 import { LIMITS, readWithin } from "../../../system/limits.ts";
 
@@ -9,7 +9,7 @@ export function readLines(path: string): string[] | undefined {
 }
 
 /** A line without bold, backticks, or the marks of a heading or a quotation. */
-export function bare(line: string): string {
+export function withoutMarkup(line: string): string {
   return line
     .replace(/[*`]|(?<![\p{L}\p{N}_])_+|(?<!_)_+(?![\p{L}\p{N}_])/gu, "")
     .replace(/^[\s#>]+/, "")

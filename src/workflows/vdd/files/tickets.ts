@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../../system/hash.ts";
-import { TICKETS } from "./places.ts";
+import { TICKETS } from "./paths.ts";
 import { readLines } from "./text.ts";
 
 function namesIn(tracker: string): string[] {

@@ -5,10 +5,10 @@ import { writeAtomic } from "../../../system/atomic-file.ts";
 import { bullets, mono, plain, report } from "../../../system/markdown.ts";
 import { count } from "../../../system/wording.ts";
 import type { Context } from "../context.ts";
-import { SPEC, trackerOf } from "../files/places.ts";
-import { bare, readLines } from "../files/text.ts";
+import { SPEC, trackerOf } from "../files/paths.ts";
+import { readLines, withoutMarkup } from "../files/text.ts";
 import { ticketsIn } from "../files/tickets.ts";
-import { ledgerOf, type Review } from "../ledger.ts";
+import { historyOf, type Review } from "../review-history.ts";
 
 interface PlanFile {
   path: string;
@@ -16,11 +16,11 @@ interface PlanFile {
 }
 
 function planReport(slug: string, signOff: Review | undefined, spec: PlanFile, tickets: readonly PlanFile[]): string {
-  const titleOf = ({ lines }: PlanFile): string => plain(bare(lines.find((line) => line.trim()) ?? ""));
+  const titleOf = ({ lines }: PlanFile): string => plain(withoutMarkup(lines.find((line) => line.trim()) ?? ""));
   return report(
     `The plan for ${slug}`,
     signOff && `**Signed off in round ${signOff.round}**, with ${count(signOff.minor, "minor finding")} open.`,
-    `The Spec is ${mono(spec.path)}, and it is cut into ${count(tickets.length, "Ticket")}:`,
+    `The Spec is ${mono(spec.path)}, and it is split into ${count(tickets.length, "Ticket")}:`,
     bullets(tickets.map(titleOf)),
     "Approving starts the Coder. Rejecting sends your reason to the Planner.",
     ...[spec, ...tickets].map(({ path, lines }) => `## ${mono(path)}\n\n${lines.join("\n").trim()}`),
@@ -39,7 +39,7 @@ export async function planGate({
     lines: readLines(join(tracker, name)) ?? [],
   });
   const path = join(work.dir, "plan-report.md");
-  writeAtomic(path, planReport(loop.slug, ledgerOf(work).rounds.at(-1), read(SPEC), ticketsIn(tracker).map(read)));
+  writeAtomic(path, planReport(loop.slug, historyOf(work).rounds.at(-1), read(SPEC), ticketsIn(tracker).map(read)));
   return {
     outcome: "approval wanted",
     report: path,

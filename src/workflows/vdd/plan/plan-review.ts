@@ -4,12 +4,15 @@ import * as z from "zod/mini";
 import type { WorkResult } from "../../../engine/index.ts";
 import { enterFeatureBranch } from "../checkout.ts";
 import type { Context } from "../context.ts";
-import { SPEC, TICKETS } from "../files/places.ts";
-import { ledgerOf } from "../ledger.ts";
+import { SPEC, TICKETS } from "../files/paths.ts";
+import { historyOf } from "../review-history.ts";
 import { review } from "../rounds.ts";
 
-/** Git does not track the plan, so each round's is copied. The reviewer gets the path of the difference, and we never read it. */
-async function pointAtChanges({ work, root, tracker }: Context, round: number): Promise<string> {
+/**
+ * git does not track the plan, so each round's plan is copied. The reviewer gets the path of the diff between two
+ * rounds, and we never read it.
+ */
+async function writePlanDiff({ work, root, tracker }: Context, round: number): Promise<string> {
   const [before, now] = [`round-${round - 1}`, `round-${round}`];
   rmSync(join(work.dir, now), { recursive: true, force: true });
   mkdirSync(join(work.dir, now), { recursive: true });
@@ -28,7 +31,7 @@ export async function planReview(context: Context): Promise<WorkResult<"signed o
   const { work } = context;
   await enterFeatureBranch(context);
   const changes = await work.step({ id: "changes", title: "", result: z.string() }, () =>
-    pointAtChanges(context, ledgerOf(work).rung),
+    writePlanDiff(context, historyOf(work).rung),
   );
   return review(context, "Plan-Reviewer", changes);
 }

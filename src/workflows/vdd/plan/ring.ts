@@ -2,9 +2,11 @@ import { basename, dirname } from "node:path";
 import { type AnswerRequest, findRuns, loadDriver, type Run, selectRun, statusOf } from "../../../engine/index.ts";
 import { InputError } from "../../../system/errors.ts";
 import { readLoop } from "../files/loop-file.ts";
-import { ringFault } from "./ring-fault.ts";
+import { plannerDoorbellFault } from "../roles/claims.ts";
 
-/** Records an external Planner's Doorbell, from any process. It is a trigger: none of its words are kept. */
+/**
+ * Records an external Planner's Doorbell, from any process. Only the expected line is stored, never the message itself.
+ */
 export async function ring(run: Run, message: string): Promise<void> {
   const { decide, refuseInTurn } = await loadDriver();
   refuseInTurn();
@@ -15,7 +17,7 @@ export async function ring(run: Run, message: string): Promise<void> {
       `The loop is in ${current_state}, and does not wait for an external Planner's Doorbell. See what is due: gatewright status`,
     );
   }
-  const fault = ringFault(message, { root: run.projectDir, loop, round: Number(next.details.round) });
+  const fault = plannerDoorbellFault(message, { root: run.projectDir, loop, round: Number(next.details.round) });
   if (fault) throw new InputError(fault);
   await decide(run, { verdict: "answer", text: next.details.ring, gate: next.gate, settings: { flags: {}, env: {} } });
 }

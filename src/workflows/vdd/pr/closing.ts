@@ -3,11 +3,11 @@ import { spendingByRole, spendingOf, type WorkResult } from "../../../engine/ind
 import { Delivery, draftLeft } from "../../../pull-request/index.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
 import type { Context } from "../context.ts";
-import { ledgerOf } from "../ledger.ts";
+import { historyOf } from "../review-history.ts";
 import { summaryReport } from "./summary-report.ts";
 
 export async function closing({ work, loop }: Context): Promise<WorkResult<"finished" | "aborted">> {
-  const code = ledgerOf(work.in("code")).rounds;
+  const code = historyOf(work.in("code")).rounds;
   const isSignedOff = code.at(-1)?.signed_off ?? false;
   const invocations = work.invocations();
   const report = join(work.runFolder, "summary.md");
@@ -18,7 +18,7 @@ export async function closing({ work, loop }: Context): Promise<WorkResult<"fini
       commits: Number(
         (await work.git.ask(["rev-list", "--count", `refs/heads/${loop.base}..refs/heads/${loop.branch}`])) ?? 0,
       ),
-      plan: ledgerOf(work.in("plan")).rounds,
+      plan: historyOf(work.in("plan")).rounds,
       code,
       roles: spendingByRole(invocations),
       total: spendingOf(invocations),

@@ -3,10 +3,10 @@ import { authorDraft, destinationOf, draftFile, draftText, offer } from "../../.
 import { writeAtomic } from "../../../system/atomic-file.ts";
 import { enterFeatureBranch } from "../checkout.ts";
 import type { Context } from "../context.ts";
-import { SPEC, trackerOf } from "../files/places.ts";
-import { ledgerOf } from "../ledger.ts";
-import { INHERITED, roleNamed } from "../roles/cast.ts";
-import { foldFixups } from "./fold.ts";
+import { SPEC, trackerOf } from "../files/paths.ts";
+import { historyOf } from "../review-history.ts";
+import { INHERITED, roleNamed } from "../roles/roles.ts";
+import { squashFixups } from "./squash-fixups.ts";
 
 const PLAIN_FORM =
   "The body has two sections, `## Problem Statement` and `## Solution`. Take them from the Spec, cut to what the reader needs and corrected wherever the code came out otherwise.";
@@ -14,10 +14,10 @@ const PLAIN_FORM =
 export async function drafting(context: Context): Promise<WorkResult<"drafted" | "left to the user" | "moved">> {
   const { work, loop, values } = context;
   const { base, branch, slug } = loop;
-  const signOff = ledgerOf(work.in("code")).rounds.at(-1);
+  const signOff = historyOf(work.in("code")).rounds.at(-1);
   if (!signOff?.signed_off || !signOff.commit) throw new Error("No signed-off commit is on record");
   await enterFeatureBranch(context);
-  const commit = await foldFixups(context, signOff.commit);
+  const commit = await squashFixups(context, signOff.commit);
   if (!commit) {
     work.warn(`${branch} has moved since it was signed off, so it goes through another round.`);
     return { outcome: "moved" };

@@ -3,8 +3,8 @@ import { type Delivery, deliveryPhrase } from "../../../pull-request/index.ts";
 import { mono, report, table } from "../../../system/markdown.ts";
 import { count, duration } from "../../../system/wording.ts";
 import type { Loop } from "../files/loop-file.ts";
-import { trackerOf } from "../files/places.ts";
-import type { Review } from "../ledger.ts";
+import { trackerOf } from "../files/paths.ts";
+import type { Review } from "../review-history.ts";
 
 export interface Summary {
   loop: Loop;
@@ -31,7 +31,7 @@ export function summaryReport({ loop, commits, plan, code, roles, total, deliver
     `VDD loop: ${loop.slug}`,
     delivery
       ? deliveryPhrase(delivery, loop.branch)
-      : `**Stopped without a sign-off.** To take it up again: ${mono("gatewright vdd")}`,
+      : `**Stopped without a sign-off.** To continue it: ${mono("gatewright vdd")}`,
     `${mono(loop.branch)} has ${count(commits, "commit")} on top of ${mono(loop.base)}. The plan and the reviews are in ${mono(trackerOf(loop.slug))}.`,
     table(["Open findings", "Blocker", "Major", "Minor", ""], [...rows("Plan", plan), ...rows("Code", code)]),
     table(

@@ -1,21 +1,25 @@
-/** Holds a Doorbell against the files. Each fault is our own sentence, with numbers at most from the role. */
+/**
+ * Checks a Doorbell against the files. We write each fault's sentence ourselves, and it quotes only numbers from the
+ * role.
+ */
+
 import { join } from "node:path";
+import { blockingCount, countOpenFindings, countsPhrase, SEVERITIES } from "../files/findings.ts";
 import { type Head, parseHead } from "../files/head.ts";
 import type { Loop } from "../files/loop-file.ts";
-import { SPEC, TICKETS, trackerOf } from "../files/places.ts";
-import { countsPhrase, SEVERITIES, tally, withholding } from "../files/tally.ts";
+import { SPEC, TICKETS, trackerOf } from "../files/paths.ts";
 import { readLines } from "../files/text.ts";
 import { ticketsIn } from "../files/tickets.ts";
-import { type Doorbell, fileOf, type Ringer } from "./doorbell.ts";
+import { type Doorbell, doorbellLine, fileOf, type LoopRole, parseDoorbell } from "./doorbell.ts";
 
-export interface Due {
+export interface ExpectedDoorbell {
   root: string;
   loop: Loop;
-  role: Ringer;
+  role: LoopRole;
   round: number;
 }
 
-function addressFault(doorbell: Doorbell, { loop, role, round }: Due): string | undefined {
+function headerFault(doorbell: Doorbell, { loop, role, round }: ExpectedDoorbell): string | undefined {
   const file = fileOf(role, loop.slug);
   const same = (path: string): string => path.replace(/^\.\/|\/$/g, "").toLowerCase();
   if (doorbell.role !== role) return `The Doorbell is the ${doorbell.role}'s, and the ${role}'s is due.`;
@@ -25,7 +29,7 @@ function addressFault(doorbell: Doorbell, { loop, role, round }: Due): string | 
   return doorbell.isSignedOff && !role.endsWith("Reviewer") ? "Only a reviewer signs off." : undefined;
 }
 
-function planFault({ root, loop }: Due): string | undefined {
+function planFault({ root, loop }: ExpectedDoorbell): string | undefined {
   const tracker = trackerOf(loop.slug);
   if (
     !readLines(join(root, tracker, SPEC))
@@ -38,20 +42,25 @@ function planFault({ root, loop }: Due): string | undefined {
     : undefined;
 }
 
-function fixesFault({ base, branch }: Head, path: string, { loop }: Due): string | undefined {
+function fixesFault({ base, branch }: Head, path: string, { loop }: ExpectedDoorbell): string | undefined {
   if (base === loop.base && branch === loop.branch) return undefined;
   return `${path} has to have the lines "Base: ${loop.base}" and "Branch: ${loop.branch}" above its Round line.`;
 }
 
-function reviewFault(doorbell: Doorbell, lines: readonly string[], path: string, { loop }: Due): string | undefined {
+function reviewFault(
+  doorbell: Doorbell,
+  lines: readonly string[],
+  path: string,
+  { loop }: ExpectedDoorbell,
+): string | undefined {
   const { isSignedOff } = parseHead(lines);
-  const open = tally(lines);
+  const open = countOpenFindings(lines);
   const found = `${path} has ${countsPhrase(open)} open`;
-  const isWithheld = withholding(open, loop.minors) > 0;
+  const isBlocked = blockingCount(open, loop.minors) > 0;
   if (doorbell.isSignedOff && !isSignedOff)
-    return `The Doorbell says SIGNED OFF, and the first line of ${path} does not.`;
-  if (isSignedOff && isWithheld) return `${found}, which withholds sign-off under "Minors: ${loop.minors}".`;
-  if (isSignedOff) return doorbell.isSignedOff ? undefined : `${path} is signed off, and the Doorbell is not.`;
+    return `The Doorbell says SIGNED OFF, but the first line of ${path} does not.`;
+  if (isSignedOff && isBlocked) return `${found}, which withholds sign-off under "Minors: ${loop.minors}".`;
+  if (isSignedOff) return doorbell.isSignedOff ? undefined : `${path} is signed off, but the Doorbell does not say so.`;
   const { counts } = doorbell;
   if (!counts || SEVERITIES.some((severity) => counts[severity] !== open[severity])) {
     return (
@@ -59,21 +68,31 @@ function reviewFault(doorbell: Doorbell, lines: readonly string[], path: string,
       'A finding counts when it is numbered and starts with its severity and state, as in "1. major (open)".'
     );
   }
-  return isWithheld
+  return isBlocked
     ? undefined
     : `${found}. Under "Minors: ${loop.minors}" that withholds nothing, so the review is a sign-off.`;
 }
 
 /** Why the Doorbell cannot be passed on, if it cannot. */
-export function claimFault(doorbell: Doorbell, due: Due): string | undefined {
-  const { root, loop, role, round } = due;
-  const misaddressed = addressFault(doorbell, due);
-  if (misaddressed || role === "Planner") return misaddressed ?? planFault(due);
+export function claimFault(doorbell: Doorbell, expected: ExpectedDoorbell): string | undefined {
+  const { root, loop, role, round } = expected;
+  const wrongHeader = headerFault(doorbell, expected);
+  if (wrongHeader || role === "Planner") return wrongHeader ?? planFault(expected);
   const path = trackerOf(loop.slug) + fileOf(role, loop.slug);
   const lines = readLines(join(root, path));
   if (!lines) return `${path} was not written.`;
   const head = parseHead(lines);
   if (head.round !== round)
     return `${path} has ${head.round ? `"Round ${head.round}"` : "no Round line"} at its head, where "Round ${round}" belongs.`;
-  return role === "Coder" ? fixesFault(head, path, due) : reviewFault(doorbell, lines, path, due);
+  return role === "Coder" ? fixesFault(head, path, expected) : reviewFault(doorbell, lines, path, expected);
+}
+
+/** Why a message from an external Planner is not acted on, if it is not. */
+export function plannerDoorbellFault(message: string, expected: Omit<ExpectedDoorbell, "role">): string | undefined {
+  const doorbell = message.split("\n").map(parseDoorbell).findLast(Boolean);
+  const fault = doorbell
+    ? claimFault(doorbell, { ...expected, role: "Planner" })
+    : `${JSON.stringify(message.slice(0, 200))} is not a Doorbell.`;
+  const line = doorbellLine({ role: "Planner", round: expected.round, isSignedOff: false }, expected.loop.slug);
+  return fault && `${fault} It was not acted on. The loop waits for: ${line}`;
 }

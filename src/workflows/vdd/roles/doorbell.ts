@@ -1,40 +1,44 @@
-/** Doorbells, and the three shapes that a turn ends in. A Doorbell keeps its fields and none of its words. Pure. */
-import { CODE_REVIEW, FIXES, PLAN_REVIEW, SPEC, TICKETS, trackerOf } from "../files/places.ts";
-import { type Counts, countsPhrase } from "../files/tally.ts";
-import { bare } from "../files/text.ts";
+/**
+ * Parses and writes Doorbells, and recognises the three ways in which a turn can end. Only a Doorbell's fields are
+ * kept, never its text. Pure.
+ */
 
-export const RINGERS = ["Planner", "Plan-Reviewer", "Coder", "Code-Reviewer"] as const;
-export type Ringer = (typeof RINGERS)[number];
+import { type Counts, countsPhrase } from "../files/findings.ts";
+import { CODE_REVIEW, FIXES, PLAN_REVIEW, SPEC, TICKETS, trackerOf } from "../files/paths.ts";
+import { withoutMarkup } from "../files/text.ts";
+
+export const LOOP_ROLES = ["Planner", "Plan-Reviewer", "Coder", "Code-Reviewer"] as const;
+export type LoopRole = (typeof LOOP_ROLES)[number];
 
 export interface Doorbell {
-  role: Ringer;
-  /** As it was claimed. It is compared, and never passed on. */
+  role: LoopRole;
+  /** The file that the role named. It is checked, and never passed on. */
   file: string;
   round: number;
   isSignedOff: boolean;
   counts?: Counts | undefined;
 }
 
-export type Return =
+export type TurnEnding =
   { kind: "doorbell"; doorbell: Doorbell } | { kind: "question" | "blocked"; text: string } | { kind: "unmatched" };
 
 const DOORBELL =
   /VDD (Planner|Plan-Reviewer|Coder|Code-Reviewer): +(\S{1,300}) +(ready|written|signed off), +round +(\d{1,4})\b(?:: +(\d{1,4}) blockers?, +(\d{1,4}) majors?, +(\d{1,4}) minors?)?/i;
 const PREFIX = /^[\s>*_`#-]*(QUESTION|BLOCKED)(?:\*\*|__|`)?:(?:\*\*|__|`(?=\s))?\s*/;
 
-export function fileOf(role: Ringer, slug: string): string {
+export function fileOf(role: LoopRole, slug: string): string {
   return { Planner: trackerOf(slug), "Plan-Reviewer": PLAN_REVIEW, Coder: FIXES, "Code-Reviewer": CODE_REVIEW }[role];
 }
 
 export function parseDoorbell(line: string): Doorbell | undefined {
-  const [, name = "", file = "", verb = "", round, blocker, major, minor] = DOORBELL.exec(bare(line)) ?? [];
-  const role = RINGERS.find((each) => each.toLowerCase() === name.toLowerCase());
+  const [, name = "", file = "", verb = "", round, blocker, major, minor] = DOORBELL.exec(withoutMarkup(line)) ?? [];
+  const role = LOOP_ROLES.find((each) => each.toLowerCase() === name.toLowerCase());
   const counts =
     blocker === undefined ? undefined : { blocker: Number(blocker), major: Number(major), minor: Number(minor) };
   return role && { role, file, round: Number(round), isSignedOff: /signed/i.test(verb), counts };
 }
 
-/** The line as it is passed on: made from the role, the loop's own slug and numbers. */
+/** The line that the next role gets. It is built only from the role's name, the loop's slug and numbers. */
 export function doorbellLine({ role, round, isSignedOff, counts }: Omit<Doorbell, "file">, slug: string): string {
   const start = `VDD ${role}: ${fileOf(role, slug)}`;
   if (role === "Planner") return `${start} ready, round ${round}. Read ${SPEC} and ${TICKETS}/.`;
@@ -42,10 +46,15 @@ export function doorbellLine({ role, round, isSignedOff, counts }: Omit<Doorbell
   return `${start} written, round ${round}${counts ? `: ${countsPhrase(counts)}` : ""}. Read it.`;
 }
 
-/** Whichever comes last decides: a question, or a Doorbell on a line of its own. One inside a question is a quotation. */
-export function parseReturn(message: string, role: Ringer): Return {
+/**
+ * A message ends in a question, or in a Doorbell on a line of its own, and the later of the two counts. A Doorbell
+ * inside a question is only a quotation.
+ */
+export function parseTurnEnding(message: string, role: LoopRole): TurnEnding {
   const lines = message.split(/\r\n|\r|\n/);
-  const rung = lines.findLastIndex((line) => /^(- )?(DOORBELL: *)?VDD /i.test(bare(line)) && parseDoorbell(line));
+  const rung = lines.findLastIndex(
+    (line) => /^(- )?(DOORBELL: *)?VDD /i.test(withoutMarkup(line)) && parseDoorbell(line),
+  );
   const asked = lines.findIndex((line, index) => index > rung && PREFIX.test(line));
   const rest = asked < 0 ? "" : lines.slice(asked).join("\n");
   const text = rest.replace(PREFIX, "").trim();

@@ -1,11 +1,13 @@
-/** The prompts, filled by substitution alone: from `LOOP.md`, the settings, numbers, and the user's own words. */
+/**
+ * Fills in the prompt templates. The values come only from `LOOP.md`, the settings, numbers, and the user's own words.
+ */
 import { join } from "node:path";
 import { fillPrompt } from "../../../agents/prompt.ts";
 import { verifyCommand } from "../code/verify.ts";
 import type { Context } from "../context.ts";
-import { CODE_REVIEW, FIXES, PLAN_REVIEW, SPEC, TASK, TICKETS, trackerOf } from "../files/places.ts";
+import { CODE_REVIEW, FIXES, PLAN_REVIEW, SPEC, TASK, TICKETS, trackerOf } from "../files/paths.ts";
 import { readLines } from "../files/text.ts";
-import { doorbellLine, fileOf, type Ringer } from "./doorbell.ts";
+import { doorbellLine, fileOf, type LoopRole } from "./doorbell.ts";
 
 const WORKING_FILES = {
   "Plan-Reviewer": { reads: [TASK, SPEC, `${TICKETS}/`, PLAN_REVIEW], writes: [PLAN_REVIEW] },
@@ -22,14 +24,14 @@ function fill(name: string, values: Record<string, string | number>): string {
   return fillPrompt(new URL(`./prompts/vdd-${name}.md`, import.meta.url), values);
 }
 
-function shapes(role: Ringer, round: number, slug: string): string {
+function shapes(role: LoopRole, round: number, slug: string): string {
   const line = (isSignedOff: boolean): string => doorbellLine({ role, round, isSignedOff }, slug);
   const open = `VDD ${role}: ${fileOf(role, slug)} written, round ${round}: <b> blocker, <m> major, <p> minor. Read it.`;
   const doorbells = role.endsWith("Reviewer") ? [open, line(true)] : [line(false)];
   return fill("shapes", { doorbells: doorbells.map((each) => `    DOORBELL: ${each}`).join("\n") });
 }
 
-export function reminder(role: Ringer, round: number, slug: string): string {
+export function reminder(role: LoopRole, round: number, slug: string): string {
   return `Your turn ended in none of the three shapes, so nothing could be passed on. Finish what is left, if anything is.\n\n${shapes(role, round, slug)}`;
 }
 
@@ -46,14 +48,14 @@ function valuesOf(context: Context, round: number): Record<string, string | numb
   };
 }
 
-/** The Planner's craft and formats, which hold for an external Planner too. */
+/** The Planner's instructions and file formats. An external Planner gets them too. */
 export function plannerBrief(context: Context, round: number): string {
   const task = readLines(join(context.tracker, TASK))?.join("\n").trim();
   const fallback = "No task is on record. If there is no Spec yet either, ask the user what they want built.";
   return fill("planner", { ...valuesOf(context, round), task: task ? `<task>\n${task}\n</task>` : fallback });
 }
 
-export function spawnPrompt(context: Context, role: Ringer, round: number, message: string): string {
+export function spawnPrompt(context: Context, role: LoopRole, round: number, message: string): string {
   const { slug } = context.loop;
   const turn = { message, shapes: shapes(role, round, slug) };
   if (role === "Planner") return fill("planner-spawn", { ...turn, round, brief: plannerBrief(context, round) });

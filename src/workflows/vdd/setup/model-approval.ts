@@ -1,4 +1,4 @@
-/** Model approval: nothing is spawned under a list that a person has not seen. */
+/** Model approval: no role starts until a person has seen the list of programs and models. */
 import { join } from "node:path";
 import { NeedsPerson, type WorkResult } from "../../../engine/index.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
@@ -7,7 +7,7 @@ import { bullets, mono, plain, report } from "../../../system/markdown.ts";
 import { NO_VERIFY, verifyCommand } from "../code/verify.ts";
 import { type Context, setupOf } from "../context.ts";
 import { readLoop } from "../files/loop-file.ts";
-import { hostedRoles, INHERITED } from "../roles/cast.ts";
+import { hostedRoles, INHERITED } from "../roles/roles.ts";
 import { proposeVerify } from "./propose-verify.ts";
 
 function listOf(context: Context): string[] {
@@ -41,12 +41,15 @@ export async function listModels(context: Context): Promise<WorkResult<"listed">
       `To change it: ${mono("gatewright resume")} with ${mono("--agent")}, ${mono("--model")}, ${mono("--thinking")}, ${mono("--verify")} or ${mono("--budget")}, or for one role ${mono("--set VDD_CODE_REVIEWER_AGENT=codex")}.`,
     ),
   );
-  // The only way on from here is through the approval of this list.
+  // It is safe to store the list as approved already, because the run cannot continue without that approval.
   work.setOutputs({ approved: list });
   return { outcome: "listed", report: path, review: { tree: await work.git.run(["rev-parse", "HEAD^{tree}"]) } };
 }
 
-/** A later change is asked as a question, which keeps the round under way and any answer that came with the change. */
+/**
+ * If the list changes later, a question asks for approval again. A question does not leave the state, so the current
+ * round and its answers are kept.
+ */
 export function requireApprovedList(context: Context): void {
   const { work } = context;
   const list = listOf(context);
@@ -61,6 +64,7 @@ export function requireApprovedList(context: Context): void {
     choices: ["approve", "reject"],
     details: { list: list.join("\n") },
   });
-  if (answer !== "approve") throw new NeedsPerson("The changed list was rejected. Retry with the flags that mend it.");
+  if (answer !== "approve")
+    throw new NeedsPerson("The changed list was rejected. Retry with flags that change the list.");
   work.in("setup").setOutputs({ approved: list });
 }

@@ -1,15 +1,21 @@
-/** Starts the run where the files say that the loop stands. A new loop is the case with no files. */
+/**
+ * Finds the loop's position from its files, and starts the run there. A new loop has no files, and starts with the
+ * Planner.
+ */
 import type { WorkResult } from "../../../engine/index.ts";
 import { enterFeatureBranch, tipOf } from "../checkout.ts";
-import { branchObjection } from "../code/branch-checks.ts";
+import { checkBranch } from "../code/branch-checks.ts";
 import type { Context } from "../context.ts";
-import { CODE_REVIEW } from "../files/places.ts";
-import { type Review, record, recordReview } from "../ledger.ts";
-import { doorbellLine, type Ringer } from "../roles/doorbell.ts";
+import { CODE_REVIEW } from "../files/paths.ts";
+import { type Review, record, recordReview } from "../review-history.ts";
+import { doorbellLine, type LoopRole } from "../roles/doorbell.ts";
 import { type Position, positionOf } from "./position.ts";
 
-/** The Doorbell has no counts: they would come from below the Round line, with no claim to hold them against. */
-function adopt({ work, loop }: Context, phase: string, role: Ringer, review: Review): void {
+/**
+ * Records a review from before this run. Its Doorbell has no counts, because there is no claim from the reviewer to
+ * check them against.
+ */
+function adopt({ work, loop }: Context, phase: string, role: LoopRole, review: Review): void {
   const { round, signed_off: isSignedOff } = review;
   recordReview(work.in(phase), review, doorbellLine({ role, round, isSignedOff }, loop.slug));
   record(work.in(phase), { rung: round, extended: round });
@@ -24,19 +30,19 @@ export async function placing(context: Context): Promise<WorkResult<Position["ne
   if (code) adopt(context, "code", "Code-Reviewer", code);
   if (!code || next === "Coder") return { outcome: next };
 
-  // The files name no commit, so the Coder's checks are made on the one that is there.
+  // The files do not name a commit, so the Coder's checks run on the branch's current tip.
   const commit = (await tipOf(work.git, loop.branch)) ?? "";
-  const objection = await branchObjection(context, "verify");
+  const failedCheck = await checkBranch(context, "verify");
   record(work.in("code"), { rung: next === "Code-Reviewer" ? code.round + 1 : code.round, commit });
-  if (objection) {
-    work.warn(`${loop.branch} goes back to the Coder. ${objection.text.split("\n")[0]}`);
+  if (failedCheck) {
+    work.warn(`${loop.branch} goes back to the Coder. ${failedCheck.text.split("\n")[0]}`);
     return { outcome: "Coder" };
   }
   if (next === "Code-Reviewer") return { outcome: next };
   const answer = work.ask({
     id: `sign-off-${commit}`,
     topic: "sign-off",
-    text: `${CODE_REVIEW} is signed off, and does not say of which commit. Is ${loop.branch} at ${commit.slice(0, 7)} what was reviewed? If not, it gets another round.`,
+    text: `${CODE_REVIEW} is signed off, but does not say which commit was reviewed. Is ${loop.branch} at ${commit.slice(0, 7)} what was reviewed? If not, it gets another round.`,
     choices: ["yes", "no"],
   });
   if (answer === "no") return { outcome: "Coder" };

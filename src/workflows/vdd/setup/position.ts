@@ -1,12 +1,12 @@
-/** Where a loop stands, by its files alone. */
+/** Works out where a loop stands from its files alone. */
 import { join } from "node:path";
 import { InputError } from "../../../system/errors.ts";
+import { blockingCount, countOpenFindings, countsPhrase } from "../files/findings.ts";
 import { parseHead, readHead } from "../files/head.ts";
 import type { Loop } from "../files/loop-file.ts";
-import { CODE_REVIEW, FIXES, PLAN_REVIEW, trackerOf } from "../files/places.ts";
-import { countsPhrase, tally, withholding } from "../files/tally.ts";
+import { CODE_REVIEW, FIXES, PLAN_REVIEW, trackerOf } from "../files/paths.ts";
 import { readLines } from "../files/text.ts";
-import type { Review } from "../ledger.ts";
+import type { Review } from "../review-history.ts";
 
 export interface Position {
   next: "Planner" | "plan signed off" | "Coder" | "Code-Reviewer" | "PR-Author";
@@ -16,7 +16,7 @@ export interface Position {
 
 function mismatch(loop: Loop, what: string): InputError {
   return new InputError(
-    `The loop in ${trackerOf(loop.slug)} cannot be placed: ${what}. Nothing was changed. Mend that, and go on.`,
+    `The loop in ${trackerOf(loop.slug)} cannot be placed: ${what}. Nothing was changed. Fix the file, and try again.`,
   );
 }
 
@@ -25,8 +25,8 @@ function reviewIn(root: string, loop: Loop, file: string): Review | undefined {
   if (!lines) return undefined;
   const { round, isSignedOff } = parseHead(lines);
   if (!round) throw mismatch(loop, `${file} has no Round line at its head`);
-  const counts = tally(lines);
-  if (isSignedOff && withholding(counts, loop.minors) > 0)
+  const counts = countOpenFindings(lines);
+  if (isSignedOff && blockingCount(counts, loop.minors) > 0)
     throw mismatch(loop, `${file} is signed off with ${countsPhrase(counts)} open`);
   return { round, ...counts, signed_off: isSignedOff };
 }

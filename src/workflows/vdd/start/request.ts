@@ -25,7 +25,7 @@ export function checkTask(task: string): void {
     );
 }
 
-/** The task's first words. Nothing for a task with no Latin letter or digit. */
+/** A slug from the task's first words. Returns nothing for a task with no Latin letter or digit. */
 export function slugFor(task: string): string | undefined {
   const [first = ""] = task.trim().split("\n");
   const words =

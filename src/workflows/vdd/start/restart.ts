@@ -4,12 +4,19 @@ import { Git } from "../../../system/git.ts";
 import { typed } from "../../../system/wording.ts";
 import { tipOf } from "../checkout.ts";
 import { readLoop } from "../files/loop-file.ts";
-import { CODE_REVIEW, LOOP_FILE, trackerOf } from "../files/places.ts";
+import { CODE_REVIEW, LOOP_FILE, trackerOf } from "../files/paths.ts";
 import { positionOf } from "../setup/position.ts";
-import { ignoreLoopFiles, requireRoom, requireUsableCheckout } from "./ground.ts";
-import { rootProject, statusIn } from "./root.ts";
+import {
+  ignoreLoopFiles,
+  requireFreeNames,
+  requireUsableCheckout,
+  rootProject,
+  statusIn,
+} from "./repository-checks.ts";
 
-/** The loop that `LOOP.md` names. `isFinished` tells that there is nothing to start, and only its result to show. */
+/**
+ * Finds the run of the loop that `LOOP.md` names. With `isFinished` there is nothing to start, only a result to show.
+ */
 export async function prepareRestart(vdd: Workflow, dir: string): Promise<{ run: Run; isFinished: boolean }> {
   const project = await rootProject(dir);
   const { root } = project;
@@ -27,7 +34,7 @@ export async function prepareRestart(vdd: Workflow, dir: string): Promise<{ run:
     return { run, isFinished: next.action === "DONE" };
   const git = new Git(root);
   await requireUsableCheckout(git);
-  await requireRoom(git, loop, root);
+  await requireFreeNames(git, loop, root);
   if (positionOf(root, loop).code && !(await tipOf(git, loop.branch)))
     throw new InputError(
       `${trackerOf(loop.slug)}${CODE_REVIEW} reviews the branch ${loop.branch}, and there is no such branch here.`,

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadDriver, type PreparedRun, type StartRequest } from "../../../engine/index.ts";
 import { InputError, messageOf } from "../../../system/errors.ts";
-import { LOOP_FILE } from "../files/places.ts";
-import { prepareLoop } from "./prepare.ts";
+import { LOOP_FILE } from "../files/paths.ts";
+import { prepareLoop } from "./new-loop.ts";
 import { prepareRestart } from "./restart.ts";
 
 function taskOf({ dir, argument, flags }: StartRequest): string | undefined {
@@ -26,7 +26,7 @@ export async function prepareStart(request: StartRequest): Promise<PreparedRun> 
     const stray = workflow.command.startFlags?.find(({ name }) => flags.has(name));
     if (stray)
       throw new InputError(
-        `${stray.name} belongs to a new loop, and needs its task. For the loop under way, edit ${LOOP_FILE}.`,
+        `${stray.name} belongs to a new loop, so it needs a task. To change the current loop, edit ${LOOP_FILE}.`,
       );
     return { ...(await prepareRestart(workflow, dir)), input };
   }

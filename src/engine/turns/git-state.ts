@@ -12,8 +12,13 @@ export function filesBelow(path: string, skipped: (path: string) => boolean = ()
 
 const answers = new Map<string, { stamp: string; answer: Promise<string> }>();
 
-function remembered(git: Git, gitDir: string, holders: readonly string[], args: readonly string[]): Promise<string> {
-  const stamp = holders
+function cachedOutput(
+  git: Git,
+  gitDir: string,
+  sourceFiles: readonly string[],
+  args: readonly string[],
+): Promise<string> {
+  const stamp = sourceFiles
     .flatMap((name) => filesBelow(join(gitDir, name)))
     .map((path) => {
       const stat = lstatSync(path, { bigint: true, throwIfNoEntry: false });
@@ -33,12 +38,12 @@ const WATCHED_REFS = ["refs/heads", "refs/remotes", "refs/gatewright"];
 
 export async function refsOf(git: Git, gitDir: string): Promise<Record<string, string>> {
   const args = ["for-each-ref", "--format=%(refname) %(objectname)", ...WATCHED_REFS];
-  const lines = await remembered(git, gitDir, [...WATCHED_REFS, "packed-refs", "reftable"], args);
+  const lines = await cachedOutput(git, gitDir, [...WATCHED_REFS, "packed-refs", "reftable"], args);
   return Object.fromEntries(lines.split("\n").map((line) => line.split(" ")));
 }
 
 export async function settingsOf(git: Git, gitDir: string): Promise<{ key: string; value: string }[]> {
-  const entries = await remembered(git, gitDir, ["config"], ["config", "--local", "--list", "-z"]);
+  const entries = await cachedOutput(git, gitDir, ["config"], ["config", "--local", "--list", "-z"]);
   return entries
     .split("\0")
     .filter(Boolean)

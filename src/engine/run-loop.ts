@@ -11,12 +11,12 @@ import { pendingDecision } from "./decision-files.ts";
 import { appendEvent } from "./event-log.ts";
 import type { EventBody, RunEvent } from "./events.ts";
 import { type Next, nextOf } from "./next.ts";
-import { sealRecord, supervisorRecord } from "./run-lock.ts";
+import { snapshotFile, supervisorRecord } from "./run-lock.ts";
 import type { Run } from "./runs.ts";
 import type { Gate, RunState } from "./state.ts";
 import { requireRunFolder, updatePhase, writeState } from "./store.ts";
 import { phasesOf, specOf } from "./table.ts";
-import { afterDecision, afterWork, type Move, type WorkEnding } from "./transition.ts";
+import { afterDecision, afterWork, type Transition, type WorkEnding } from "./transition.ts";
 import { Work } from "./work.ts";
 import { causeOf, NeedsPerson, Suspension, WorkError } from "./work-errors.ts";
 import type { Project, WorkResult } from "./workflow.ts";
@@ -24,7 +24,7 @@ import type { Worktree } from "./worktree.ts";
 import { releaseWorktree, type WorktreeHost, worktreeDir } from "./worktree-folder.ts";
 
 export interface DriveOptions {
-  /** Aborting it pauses the run: children end, and a later driver goes on. */
+  /** Aborting it pauses the run: child processes end, and a later driver continues. */
   signal: AbortSignal;
   onEvent: (event: RunEvent) => void;
   /** Called once this process holds the run, and has written its state. */
@@ -32,29 +32,32 @@ export interface DriveOptions {
   /** Approve reports and take offered defaults, where a person is not required. */
   yes: boolean;
   /**
-   * Puts a gate to a person, and returns when they have decided it through `decide` or have left. `signal` is aborted
-   * when it was decided elsewhere. Without this, the driver stops at a gate.
+   * Shows a gate to a person. It returns when they have decided it through `decide`, or have left. `signal` is aborted
+   * when someone decides it elsewhere. Without this callback, the driver stops at a gate.
    */
   attend?: ((next: Next, signal: AbortSignal) => Promise<void>) | undefined;
 }
 
 const POLL_MS = 200;
 
-/** The turn loop, for as long as this process holds the run's lock. */
-export class Session {
+/** Does each state's work and waits at each gate, for as long as this process holds the run's lock. */
+export class RunLoop {
   readonly #run: Run;
   readonly #project: Project;
   readonly #options: DriveOptions;
   #state: RunState;
-  /** The last entry that started again for a deleted worktree. A build that deletes its own must not loop. */
+  /**
+   * The last entry that was restarted because its worktree was deleted. Each entry is restarted only once, so that a
+   * build which deletes its own worktree cannot loop.
+   */
   #restartedEntry: number | undefined;
 
-  constructor(run: Run, project: Project, options: DriveOptions, { state, events }: Move) {
+  constructor(run: Run, project: Project, options: DriveOptions, { state, events }: Transition) {
     this.#run = run;
     this.#project = project;
     this.#options = options;
     this.#state = state;
-    this.move({ state: { ...state, driver_pid: process.pid }, events });
+    this.#apply({ state: { ...state, driver_pid: process.pid }, events });
   }
 
   get state(): RunState {
@@ -67,7 +70,7 @@ export class Session {
     this.#options.onEvent(event);
   };
 
-  move({ state, events }: Move): void {
+  #apply({ state, events }: Transition): void {
     writeState(this.#run.folder, state);
     this.#state = state;
     for (const event of events) this.emit(event);
@@ -95,7 +98,7 @@ export class Session {
       await supervisor.stop();
     }
     const paused = !this.#state.outcome && !this.#state.gate;
-    this.move({ state: { ...this.#state, driver_pid: undefined }, events: paused ? [{ type: "paused" }] : [] });
+    this.#apply({ state: { ...this.#state, driver_pid: undefined }, events: paused ? [{ type: "paused" }] : [] });
   }
 
   async #releaseBranches(host: WorktreeHost): Promise<void> {
@@ -103,11 +106,11 @@ export class Session {
     for (const phase of phasesOf(workflow.table)) await releaseWorktree(host, worktreeDir(folder, phase));
   }
 
-  /** Nobody resumes a run that has ended, so its branches are let go before that is written. */
-  async #advance(host: WorktreeHost, move: Move): Promise<void> {
-    if (move.state.outcome) await this.#releaseBranches(host);
+  /** A run's branches are released before its end is stored, because nobody resumes an ended run to do it later. */
+  async #advance(host: WorktreeHost, transition: Transition): Promise<void> {
+    if (transition.state.outcome) await this.#releaseBranches(host);
     requireRunFolder(this.#run.folder);
-    this.move(move);
+    this.#apply(transition);
   }
 
   /** Runs `task`, and aborts `interrupt` as soon as any process records a decision. */
@@ -160,19 +163,19 @@ export class Session {
     const { phase } = spec;
     this.emit({ type: "work-started", phase, state: state.current_state, attempt: state.attempt });
     const worktrees: Worktree[] = [];
-    let move: Move;
+    let transition: Transition;
     try {
       const run = {
         folder,
         state,
         phases: phasesOf(workflow.table),
         protectedFiles: workflow.protectedFiles ?? [],
-        sealRecord: sealRecord(this.#run, this.#project),
+        snapshotFile: snapshotFile(this.#run, this.#project),
       };
       const result = await work(new Work({ ...host, ...run, supervisor, worktrees }, phase));
-      move = afterWork(workflow.table, state, endingOf(result, folder));
+      transition = afterWork(workflow.table, state, endingOf(result, folder));
     } catch (error) {
-      // Ctrl-C also reaches our git children, whose failure can arrive just before our own signal.
+      // Ctrl-C also reaches our git child processes, and their failure can arrive just before our own signal does.
       await sleep(20);
       if (supervisor.signal.aborted) return;
       requireRunFolder(folder);
@@ -185,14 +188,14 @@ export class Session {
         });
       }
       if (error instanceof Suspension) {
-        move = afterWork(workflow.table, state, { kind: "question", question: error.question });
+        transition = afterWork(workflow.table, state, { kind: "question", question: error.question });
       } else {
         const message = messageOf(error);
         updatePhase(folder, phase, ({ errors }) =>
           errors.push({ at: new Date().toISOString(), entry: state.entry, message }),
         );
         this.emit({ type: "work-failed", phase, error: message });
-        move = afterWork(workflow.table, state, {
+        transition = afterWork(workflow.table, state, {
           kind: "failed",
           error: message,
           cause: causeOf(workflow, error instanceof WorkError ? error.summary : message),
@@ -200,7 +203,7 @@ export class Session {
         });
       }
     }
-    if (!pendingDecision(folder, state)) await this.#advance(host, move);
+    if (!pendingDecision(folder, state)) await this.#advance(host, transition);
   }
 }
 

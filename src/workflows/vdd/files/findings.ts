@@ -1,7 +1,10 @@
-/** The one check that reads below a `Round` line. Only numbers come out of it. */
+/**
+ * Counts a review's open findings. This is the only check that reads below the `Round` line, and it returns only
+ * numbers.
+ */
 import * as z from "zod/mini";
 import type { Loop } from "./loop-file.ts";
-import { bare } from "./text.ts";
+import { withoutMarkup } from "./text.ts";
 
 export const SEVERITIES = ["blocker", "major", "minor"] as const;
 
@@ -13,7 +16,7 @@ const NUMBERED = /^(?:[-|]\s*)?(?:finding\s*)?#?[a-z]?\d+(?:\s*[.):|–—-]\s*|
 const RATED = /\b(blocker|major|minor)[\s\]|]*\(\s*(open|fixed|accepted)\b/i;
 const LEADING = /^(?:[-+]\s+)?(?:severity:\s*)?\[?(blocker|major|minor)(?=\s*(?:[(\]:|,.–—-]\W|[(\]:]|$))/i;
 
-/** A fence that is never closed hides nothing. */
+/** Removes fenced code blocks. A fence that is never closed counts as ordinary text. */
 function withoutCode(lines: readonly string[]): string[] {
   const lastAt = new Map(lines.map((line, index) => [line.trim(), index]));
   let open: string | undefined;
@@ -28,11 +31,14 @@ function withoutCode(lines: readonly string[]): string[] {
   });
 }
 
-/** A finding's first rating is its own; a later one is prose. A numbered finding with a severity and no state is open. */
-export function tally(lines: readonly string[]): Counts {
+/**
+ * Only a finding's first rating counts, since a later one is part of its text. A numbered finding with a severity and
+ * no state is open.
+ */
+export function countOpenFindings(lines: readonly string[]): Counts {
   const counts = { blocker: 0, major: 0, minor: 0 };
   let isUnrated = false;
-  for (const line of withoutCode(lines).map(bare)) {
+  for (const line of withoutCode(lines).map(withoutMarkup)) {
     const isNumbered = NUMBERED.test(line);
     const text = line.replace(NUMBERED, "");
     isUnrated ||= isNumbered;
@@ -48,8 +54,8 @@ export function tally(lines: readonly string[]): Counts {
   return counts;
 }
 
-/** How many of the open findings withhold sign-off. */
-export function withholding({ blocker, major, minor }: Counts, minors: Loop["minors"]): number {
+/** How many of the open findings prevent a sign-off. */
+export function blockingCount({ blocker, major, minor }: Counts, minors: Loop["minors"]): number {
   return blocker + major + (minors === "fix" ? minor : 0);
 }
 

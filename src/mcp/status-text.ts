@@ -1,4 +1,4 @@
-/** Where a run stands, in few words, since they land in a model's context. */
+/** A run's status as text. It is kept short, because it goes into a model's context. */
 import { existsSync, readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { asData } from "../agents/prompt.ts";
@@ -44,7 +44,7 @@ export function activityOf({ steps: [step], current_state }: Status): string {
   return step ? `${step.title} (${duration((Date.now() - Date.parse(step.started_at)) / 1000)})` : current_state;
 }
 
-function dueOf(workflow: Workflow, status: Status): string {
+function nextActionText(workflow: Workflow, status: Status): string {
   const { next, folder } = status;
   const subject = subjectOf(next) && `${asData("the run", subjectOf(next))}\n`;
   const report = "report" in next && next.report ? `Whole report: ${relative(folder, next.report)}\n` : "";
@@ -64,19 +64,19 @@ function dueOf(workflow: Workflow, status: Status): string {
       return put(`answer${choices && ` with one of ${choices}`}${next.default ? ` (offered: ${next.default})` : ""}`);
     }
     case "AWAIT_MITIGATION":
-      return put("retry once the cause is mended, or abort");
+      return put("retry once the cause is fixed, or abort");
     case "DONE":
       return `The run has ended: ${next.outcome}.\n${subject}${report}`.trim();
   }
 }
 
-export function standingOf(run: Run): string {
+export function statusText(run: Run): string {
   const status = statusOf(run);
   const { workflow, run_id, current_state, spending, outputs } = status;
   const spent = spending.roles.length > 0 ? `, ${describeSpending(spending)}` : "";
   return [
     `${workflow} run ${run_id} in ${run.projectDir}: ${current_state}${spent}`,
     ...(run.workflow.statusLines?.(outputs) ?? []),
-    dueOf(run.workflow, status),
+    nextActionText(run.workflow, status),
   ].join("\n");
 }

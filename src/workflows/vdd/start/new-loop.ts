@@ -1,4 +1,4 @@
-/** From a task to a run that is ready to be driven. It needs no terminal. */
+/** Sets up a new loop for a task, and returns a run that is ready to drive. It needs no terminal. */
 import { existsSync, readFileSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import {
@@ -21,11 +21,16 @@ import { currentBranch, tipOf } from "../checkout.ts";
 import { readHead } from "../files/head.ts";
 import { type Loop, loopText, readLoop } from "../files/loop-file.ts";
 import { moveAside } from "../files/move-aside.ts";
-import { CODE_REVIEW, LOOP_FILE, TASK, trackerOf, WORKTREES } from "../files/places.ts";
-import { chooseLoop, chooseTracker } from "./choose.ts";
-import { ignoreLoopFiles, requireRoom, requireUsableCheckout } from "./ground.ts";
+import { CODE_REVIEW, LOOP_FILE, TASK, trackerOf, WORKTREES } from "../files/paths.ts";
+import { chooseLoop, chooseTracker } from "./loop-fields.ts";
+import {
+  ignoreLoopFiles,
+  requireFreeNames,
+  requireUsableCheckout,
+  rootProject,
+  statusIn,
+} from "./repository-checks.ts";
 import { checkTask, type LoopRequest } from "./request.ts";
-import { rootProject, statusIn } from "./root.ts";
 
 function requireEnded(vdd: Workflow, root: string, { slug }: Loop): void {
   const status = statusIn(vdd, root);
@@ -69,14 +74,14 @@ async function addWorktree(git: Git, home: string, { base, branch }: Loop): Prom
   await git.run(["worktree", "add", "--quiet", ...start]);
 }
 
-/** A settings file that git does not track would not be in the worktree. */
+/** Uses the outer checkout's settings file when the worktree has none, as happens when git does not track that file. */
 function inputFor(home: string, { root }: Project, input: SettingInput): SettingInput {
   const [own, outer] = [join(home, "gatewright.json"), join(root, "gatewright.json")];
   return input.configFile || existsSync(own) || !existsSync(outer) ? input : { ...input, configFile: outer };
 }
 
 /** Two starts in one checkout, or of one worktree, must not both write a loop. */
-async function alone(git: Git, lockName: string, start: () => Promise<PreparedRun>): Promise<PreparedRun> {
+async function withStartLock(git: Git, lockName: string, start: () => Promise<PreparedRun>): Promise<PreparedRun> {
   const { DriverAttached } = await loadDriver();
   const lock = await tryLock(join(await git.run(["rev-parse", "--absolute-git-dir"]), "gatewright", lockName));
   if (!lock) throw new DriverAttached(`Another Gatewright process is starting a loop in ${git.dir}.`);
@@ -98,7 +103,7 @@ async function setUp(
     throw new InputError(
       `${home} already holds a loop. Continue it (gatewright -C ${typed(home)} vdd), or name another with --slug.`,
     );
-  await requireRoom(git, loop, home);
+  await requireFreeNames(git, loop, home);
   const isContinued = (await chooseTracker(home, loop, request, ask)) === "continue";
   const tip = await tipOf(git, loop.branch);
   const hasOwnWork = tip && tip !== (await tipOf(git, loop.base));
@@ -136,9 +141,9 @@ export async function prepareLoop(
   });
   if (request.worktree) {
     const loop = await choose();
-    return alone(git, `vdd-start-${loop.slug}.lock`, () => setUp(vdd, project, loop, request, input, ask));
+    return withStartLock(git, `vdd-start-${loop.slug}.lock`, () => setUp(vdd, project, loop, request, input, ask));
   }
-  return alone(git, "vdd-start.lock", async () => {
+  return withStartLock(git, "vdd-start.lock", async () => {
     const earlier = readLoop(root)?.loop;
     if (earlier) requireEnded(vdd, root, earlier);
     await requireUsableCheckout(git);

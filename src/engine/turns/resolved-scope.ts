@@ -1,4 +1,4 @@
-/** Turns a role's scope into what each layer of least privilege needs. */
+/** Turns a role's scope into the absolute paths and settings that each layer of least privilege needs. */
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -6,16 +6,16 @@ import type { Git } from "../../system/git.ts";
 import type { Sandbox } from "../agent.ts";
 import { isSecretName, isWithin, type PathPermissions, protectedNames, resolvePath } from "../rule/paths.ts";
 import type { WorkHost } from "../work.ts";
-import type { Survey } from "./folder-state.ts";
-import { settingsOf } from "./git-facts.ts";
+import type { WatchedFolder } from "./folder-state.ts";
+import { settingsOf } from "./git-state.ts";
 import type { Scope } from "./turn-request.ts";
 
-export interface Grounds extends PathPermissions, Survey {
+export interface ResolvedScope extends PathPermissions, WatchedFolder {
   cwd: string;
   scope: Scope;
 }
 
-export function groundsOf({ project, git, folder, protectedFiles }: WorkHost, scope: Scope): Grounds {
+export function resolveScope({ project, git, folder, protectedFiles }: WorkHost, scope: Scope): ResolvedScope {
   const own = scope.worktree?.own;
   const [root, cwd] = own ? [own.dir, own.projectDir] : [project.root, project.dir];
   const absolute = (paths: readonly string[] = []): string[] => paths.map((path) => resolvePath(cwd, path));
@@ -43,8 +43,8 @@ export async function untrackedSecrets(checkout: Git): Promise<string[]> {
   return names.filter(isSecretName).map((name) => join(checkout.dir, name.replace(/\/$/, "")));
 }
 
-export async function sandboxOf(grounds: Grounds, secrets: readonly string[]): Promise<Sandbox> {
-  const { root, cwd, writes, except, gitDir, runFolder, protectedFiles, scope, git } = grounds;
+export async function sandboxOf(resolved: ResolvedScope, secrets: readonly string[]): Promise<Sandbox> {
+  const { root, cwd, writes, except, gitDir, runFolder, protectedFiles, scope, git } = resolved;
   const gitDirs = scope.commits ? [gitDir, await git.run(["rev-parse", "--absolute-git-dir"])] : [];
   const readOnly = [
     ...except.filter((path) => !writes.some((written) => isWithin(written, path))),
@@ -59,8 +59,11 @@ export async function sandboxOf(grounds: Grounds, secrets: readonly string[]): P
   };
 }
 
-/** Has git itself refuse a push to the repository's remotes, under a program that asks nobody. */
-export async function pushBlocker({ git, gitDir }: Grounds): Promise<Record<string, string>> {
+/**
+ * Environment variables that make git itself refuse a push to the repository's remotes. This also works for an agent
+ * program that never asks for permission.
+ */
+export async function pushBlocker({ git, gitDir }: ResolvedScope): Promise<Record<string, string>> {
   const urls = (await settingsOf(git, gitDir)).filter(({ key }) => /^remote\..*\.(push)?url$/.test(key));
   const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
   const rewrites = urls.map(({ key, value }) => {

@@ -1,14 +1,15 @@
-/** What has to hold of a repository before a run starts in it. */
+/** Checks and prepares a repository before a loop starts in it. */
+
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import type { Project } from "../../../engine/index.ts";
+import { findRuns, openProject, type Project, type Status, statusOf, type Workflow } from "../../../engine/index.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
 import { InputError } from "../../../system/errors.ts";
 import type { Git } from "../../../system/git.ts";
 import { some } from "../../../system/wording.ts";
 import { currentBranch, tipOf, uncommitted } from "../checkout.ts";
 import type { Loop } from "../files/loop-file.ts";
-import { LOOP_FILE, SCRATCH, trackerOf } from "../files/places.ts";
+import { LOOP_FILE, SCRATCH, trackerOf } from "../files/paths.ts";
 import { readLines } from "../files/text.ts";
 
 const IGNORED = [`/${LOOP_FILE}`, `/${SCRATCH}/`];
@@ -30,8 +31,10 @@ export async function requireUsableCheckout(git: Git): Promise<void> {
   }
 }
 
-/** `checkout` is where the feature branch is to be checked out. */
-export async function requireRoom(git: Git, { slug, base, branch }: Loop, checkout: string): Promise<void> {
+/**
+ * Checks that the loop's branch and folders can be created. `checkout` is where the feature branch will be checked out.
+ */
+export async function requireFreeNames(git: Git, { slug, base, branch }: Loop, checkout: string): Promise<void> {
   if (!(await tipOf(git, base)))
     throw new InputError(`The base branch ${base} is not a local branch with a commit. Name one with --base BRANCH.`);
   const refs = (await git.list(["for-each-ref", "--format=%00%(refname:lstrip=2) %(worktreepath)", "refs/heads"])).map(
@@ -66,11 +69,22 @@ export async function requireRoom(git: Git, { slug, base, branch }: Loop, checko
   }
 }
 
-/** Through `info/exclude`, which all worktrees share, so that the user's `.gitignore` stays as it is. */
+/** Uses `info/exclude`, which all worktrees share, so that the user's `.gitignore` stays as it is. */
 export function ignoreLoopFiles({ commonDir }: Project): void {
   const path = join(commonDir, "info", "exclude");
   const lines = readLines(path) ?? [];
   const missing = IGNORED.filter((pattern) => !lines.includes(pattern));
   if (missing.length > 0)
     writeAtomic(path, `${[...(lines.at(-1) ? lines : lines.slice(0, -1)), ...missing].join("\n")}\n`);
+}
+
+/** A loop belongs to the root of its checkout, whichever folder the command is typed in. */
+export async function rootProject(dir: string): Promise<Project> {
+  const project = await openProject(dir);
+  return { ...project, dir: project.root, subfolder: "" };
+}
+
+export function statusIn(vdd: Workflow, root: string): Status | undefined {
+  const run = findRuns([vdd], root).find(({ projectDir }) => projectDir === root);
+  return run && statusOf(run);
 }

@@ -1,4 +1,4 @@
-/** Folding `fixup!` commits into the commits that they mend. The signed-off tree never changes by it. */
+/** Squashes `fixup!` commits into the commits that they fix. This never changes the signed-off tree. */
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
@@ -7,10 +7,10 @@ import { count } from "../../../system/wording.ts";
 import { tipOf } from "../checkout.ts";
 import type { Context } from "../context.ts";
 
-const Fold = z.object({ commit: z.string(), note: z.string() });
-type Fold = z.infer<typeof Fold>;
+const Squash = z.object({ commit: z.string(), note: z.string() });
+type Squash = z.infer<typeof Squash>;
 
-/** In a worktree that lives only for this, where no test runner of the user's comes across it. */
+/** Rebases in a temporary worktree inside git's own folder, where the user's test runners do not find it. */
 async function rebased({ work }: Context, fork: string, signed: string): Promise<string | undefined> {
   const { git, project, state } = work;
   const dir = join(project.commonDir, "gatewright", `fold-${state.run_id}`);
@@ -18,7 +18,7 @@ async function rebased({ work }: Context, fork: string, signed: string): Promise
   await git.run(["worktree", "add", "--quiet", "--force", "--force", "--detach", dir, signed]);
   try {
     const env = { ...(await git.identity()), GIT_SEQUENCE_EDITOR: "true", GIT_EDITOR: "true" };
-    // A user's own rebase.updateRefs would move the branch at once.
+    // If the user has set rebase.updateRefs, the rebase would move the branch before we have checked the result.
     const settings = ["rebase.updateRefs=false", "rerere.enabled=false", "commit.cleanup=whitespace"].flatMap(
       (each) => ["-c", each],
     );
@@ -32,24 +32,24 @@ async function rebased({ work }: Context, fork: string, signed: string): Promise
   }
 }
 
-async function attempt(context: Context, fork: string, signed: string, fixups: number): Promise<Fold> {
+async function attempt(context: Context, fork: string, signed: string, fixups: number): Promise<Squash> {
   const { git, state } = context.work;
-  const kept = (reason: string): Fold => ({ commit: signed, note: `left as they are, since ${reason}` });
+  const kept = (reason: string): Squash => ({ commit: signed, note: `left as they are, since ${reason}` });
   const commits = (...more: string[]): Promise<string> =>
     git.run(["rev-list", "--count", `${fork}..${signed}`, ...more]);
   if ((await commits("--not", "--remotes")) !== (await commits())) return kept("the branch was pushed");
   if ((await commits("--merges")) !== "0") return kept("the branch has a merge");
   const commit = await rebased(context, fork, signed);
-  if (!commit) return kept("git could not fold them cleanly");
+  if (!commit) return kept("git could not squash them cleanly");
   if ((await git.resolve(`${commit}^{tree}`)) !== (await git.resolve(`${signed}^{tree}`)))
-    return kept("folding would change the signed-off tree");
+    return kept("squashing would change the signed-off tree");
   const left = await fixupsIn(context, fork, commit);
   if (left === fixups) return kept("they name no commit of the branch");
   const ref = `refs/gatewright/${state.run_id}/unfolded-${signed.slice(0, 7)}`;
   await git.run(["update-ref", ref, signed]);
   return {
     commit,
-    note: `${count(fixups - left, "commit")}${left > 0 ? `, and ${left} left` : ""}. The history before is ${ref}`,
+    note: `${count(fixups - left, "commit")}${left > 0 ? `, and ${left} left` : ""}. The earlier history is in ${ref}`,
   };
 }
 
@@ -59,21 +59,22 @@ async function fixupsIn({ work }: Context, fork: string, commit: string): Promis
 }
 
 /** Gives the commit to publish, or nothing when the branch is no longer what was signed off. */
-export async function foldFixups(context: Context, signed: string): Promise<string | undefined> {
+export async function squashFixups(context: Context, signed: string): Promise<string | undefined> {
   const { work, loop } = context;
   const { git } = work;
   const fork = await git.run(["merge-base", `refs/heads/${loop.base}`, signed]);
   const fixups = await fixupsIn(context, fork, signed);
-  const describe = ({ commit, note }: Fold): { note: string; problem: boolean } => ({
+  const describe = ({ commit, note }: Squash): { note: string; problem: boolean } => ({
     note,
     problem: commit === signed,
   });
-  const step = { id: "fold", title: "Fold fixups", result: Fold, inputs: signed, describe };
+  const step = { id: "fold", title: "Squash fixups", result: Squash, inputs: signed, describe };
   const { commit } =
     fixups === 0 ? { commit: signed } : await work.step(step, () => attempt(context, fork, signed, fixups));
-  // Compare and swap. It fails, and rightly, when it is repeated or when somebody has committed since.
+  // Moves the branch only if it is still at `signed`. So nothing happens on a repeat, or when somebody has committed
+  // since.
   if (commit !== signed)
-    await git.ask(["update-ref", "-m", "Fold fixups", `refs/heads/${loop.branch}`, commit, signed]);
+    await git.ask(["update-ref", "-m", "Squash fixups", `refs/heads/${loop.branch}`, commit, signed]);
   const tip = await tipOf(git, loop.branch);
   return tip === commit || tip === signed ? tip : undefined;
 }

@@ -1,11 +1,11 @@
-/** Where a loop keeps its files. `status` loads this, so it imports next to nothing. */
+/** Where a loop keeps its files. `status` loads this file, so it imports very little. */
 import { join } from "node:path";
 import { LimitError } from "../../../system/limits.ts";
 import { labelled, readLines } from "./text.ts";
 
 export const LOOP_FILE = "LOOP.md";
 export const SCRATCH = ".scratch";
-/** No slug starts with a dot. */
+/** It cannot clash with a tracker folder, because no slug starts with a dot. */
 export const WORKTREES = `${SCRATCH}/.worktrees`;
 
 export const TASK = "task.md";
@@ -28,7 +28,7 @@ export function runFolderOf(root: string, slug: string): string {
   return join(root, trackerOf(slug), ".run");
 }
 
-/** Nothing for a `LOOP.md` that is missing or wrong: that must not stop another workflow's commands. */
+/** Returns nothing when `LOOP.md` is missing or invalid, because that must not break another workflow's commands. */
 export function slugIn(root: string): string | undefined {
   try {
     const [slug] = labelled(readLines(join(root, LOOP_FILE)) ?? [], "Feature");

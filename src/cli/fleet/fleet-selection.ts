@@ -1,8 +1,8 @@
-/** Which repositories a command is about: those that match its filter, once a person has confirmed the list. */
+/** Selects the repositories that a fleet command is about: it applies the filter, and has a person confirm the list. */
 import type { Run } from "../../engine/index.ts";
 import type { Fleet } from "../../fleet/fleet.ts";
 import type { Member } from "../../fleet/list.ts";
-import { type Row, rowOf } from "../../fleet/rows.ts";
+import { type RepositoryStatus, repositoryStatus } from "../../fleet/repository-status.ts";
 import { InputError } from "../../system/errors.ts";
 import { sha256 } from "../../system/hash.ts";
 import { matchesAny } from "../../system/wildcards.ts";
@@ -21,9 +21,9 @@ export interface Listed {
 export function matching(
   fleet: Fleet,
   { options: { match, state, cause } }: Invocation,
-): { member: Member; row: Row }[] {
+): { member: Member; row: RepositoryStatus }[] {
   return fleet.members
-    .map((member) => ({ member, row: rowOf(fleet, member) }))
+    .map((member) => ({ member, row: repositoryStatus(fleet, member) }))
     .filter(
       ({ member, row }) =>
         row.state !== undefined && (!match || [row.id, member.source].some((name) => matchesAny(name, [`*${match}*`]))),
@@ -35,7 +35,10 @@ export function matching(
     );
 }
 
-/** The token names exactly these gates, so that a repeated command cannot pass others unseen. `--yes` confirms nothing. */
+/**
+ * The token is a hash of exactly these gates, so a repeated command cannot decide gates that nobody saw. `--yes` does
+ * not count as a confirmation.
+ */
 export async function isConfirmed(invocation: Invocation, action: string, listed: readonly Listed[]): Promise<boolean> {
   const { screen, options } = invocation;
   const token = sha256(JSON.stringify([action, listed.map(({ member, gate }) => [member.id, gate])])).slice(0, 8);
@@ -51,7 +54,7 @@ export async function isConfirmed(invocation: Invocation, action: string, listed
     return (await pick(`${title}?`, { no: "No", yes: "Yes" }, new AbortController().signal)) === "yes";
   }
   const repositories = listed.map(({ member, gate }) => ({ id: member.id, gate }));
-  invocation.answer(
+  invocation.output(
     { confirm: token, repositories },
     () => `\n${title}: type the command again with --confirm ${token}`,
   );

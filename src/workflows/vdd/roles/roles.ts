@@ -1,11 +1,11 @@
-/** Who plays each role. */
+/** Chooses each role's agent program and model from the settings. */
 import { firstInstalled } from "../../../agents/programs.ts";
 import { NO_AGENT, programOf, roleOf } from "../../../agents/roles.ts";
 import type { Role, SettingValues } from "../../../engine/index.ts";
 import { InputError } from "../../../system/errors.ts";
-import { RINGERS } from "./doorbell.ts";
+import { LOOP_ROLES } from "./doorbell.ts";
 
-const NAMES = [...RINGERS, "PR-Author"] as const;
+const NAMES = [...LOOP_ROLES, "PR-Author"] as const;
 export type RoleName = (typeof NAMES)[number];
 
 export const INHERITED = "inherited";

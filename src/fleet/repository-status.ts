@@ -1,4 +1,4 @@
-/** A fleet as a table. It only reads, but for `keepRow`. */
+/** Where each repository of a fleet stands. Only `cacheStatus` writes. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
@@ -31,7 +31,7 @@ const Tail = z.object({
 });
 
 /** Where one repository stands. */
-const Row = z.object({
+const RepositoryStatus = z.object({
   ...Head.shape,
   ...Tail.shape,
   /** What the workflow declares for its own columns. */
@@ -39,12 +39,12 @@ const Row = z.object({
   /** For a failed or refused repository: what it has in common with others that went wrong in the same way. */
   cause: text,
 });
-export type Row = z.infer<typeof Row>;
+export type RepositoryStatus = z.infer<typeof RepositoryStatus>;
 
 /** What `fleet status --json` prints for a repository of any workflow. The workflow's values stand between these. */
 export type RepositoryJson = z.infer<typeof Head> & z.infer<typeof Tail>;
 
-export function jsonOf(row: Row): RepositoryJson {
+export function jsonOf(row: RepositoryStatus): RepositoryJson {
   return { ...Head.parse(row), ...row.values, ...Tail.parse(row) };
 }
 
@@ -53,10 +53,10 @@ export function fieldsOf({ workflow }: Fleet): string[] {
   return [...Object.keys(Head.shape), ...(workflow.fleet?.fields ?? []), ...Object.keys(Tail.shape)];
 }
 
-const Kept = z.object({ stamp: z.string(), row: Row });
+const Cached = z.object({ stamp: z.string(), row: RepositoryStatus });
 const NOTHING_SPENT = { tokens: 0, dollars: 0, dollars_complete: true };
 
-function standingOf({ next, driver_pid }: Status): Row["standing"] {
+function standingOf({ next, driver_pid }: Status): RepositoryStatus["standing"] {
   if (next.action === "DONE") return next.outcome === "finished" ? "done" : "aborted";
   if (next.action === "RUN_AGENT") return driver_pid === null ? "paused" : "working";
   return next.action === "AWAIT_MITIGATION" ? "failed" : "waiting";
@@ -66,12 +66,12 @@ function reasonOf(next: Next): string | undefined {
   return next.action === "AWAIT_MITIGATION" ? next.error : next.action === "AWAIT_ANSWER" ? next.question : undefined;
 }
 
-function freshRow(fleet: Fleet, member: Member): Row {
+function readStatus(fleet: Fleet, member: Member): RepositoryStatus {
   const run = runFor(fleet, member);
   const status = statusOf(run);
   const { next, spending, outputs } = status;
   const { values = {}, branch } = fleet.workflow.fleet?.read(outputs) ?? {};
-  return Row.parse({
+  return RepositoryStatus.parse({
     ...member,
     ...spending,
     standing: standingOf(status),
@@ -95,30 +95,30 @@ function stampOf(fleet: Fleet, member: Member): string {
   return `${folder} ${times.join()}`;
 }
 
-function keptFile({ folder }: Fleet, { id }: Member): string {
+function cacheFile({ folder }: Fleet, { id }: Member): string {
   return join(folder, "rows", `${id}.json`);
 }
 
-/** Spares `fleet status` the reading of a run that stands still. */
-export function keepRow(fleet: Fleet, member: Member): void {
-  const [stamp, row] = [stampOf(fleet, member), rowOf(fleet, member)];
-  if (row.state && !["working", "refused"].includes(row.standing)) writeJson(keptFile(fleet, member), { stamp, row });
+/** Saves `fleet status` from reading a run again while that run does not change. */
+export function cacheStatus(fleet: Fleet, member: Member): void {
+  const [stamp, row] = [stampOf(fleet, member), repositoryStatus(fleet, member)];
+  if (row.state && !["working", "refused"].includes(row.standing)) writeJson(cacheFile(fleet, member), { stamp, row });
 }
 
-export function rowOf(fleet: Fleet, member: Member): Row {
+export function repositoryStatus(fleet: Fleet, member: Member): RepositoryStatus {
   const blank = { id: member.id, source: member.source, values: {}, ...NOTHING_SPENT };
-  const refused = (reason: string): Pick<Row, "standing" | "reason" | "cause"> => ({
+  const refused = (reason: string): Pick<RepositoryStatus, "standing" | "reason" | "cause"> => ({
     standing: "refused",
     reason,
     cause: causeOf(fleet.workflow, reason),
   });
   if (member.fault) return { ...blank, ...refused(member.fault) };
   try {
-    const kept = Kept.safeParse(readJson(keptFile(fleet, member))).data;
-    const known = kept?.stamp === stampOf(fleet, member) ? kept.row : undefined;
+    const cached = Cached.safeParse(readJson(cacheFile(fleet, member))).data;
+    const known = cached?.stamp === stampOf(fleet, member) ? cached.row : undefined;
     const row =
       known ??
-      (hasStarted(runFor(fleet, member)) ? freshRow(fleet, member) : { ...blank, standing: "queued" as const });
+      (hasStarted(runFor(fleet, member)) ? readStatus(fleet, member) : { ...blank, standing: "queued" as const });
     const problem = problemOf(fleet, member);
     return problem ? { ...row, ...refused(problem) } : row;
   } catch (error) {
@@ -126,12 +126,12 @@ export function rowOf(fleet: Fleet, member: Member): Row {
   }
 }
 
-export function rowsOf(fleet: Fleet): Row[] {
-  return fleet.members.map((member) => rowOf(fleet, member));
+export function fleetStatus(fleet: Fleet): RepositoryStatus[] {
+  return fleet.members.map((member) => repositoryStatus(fleet, member));
 }
 
 /** The most common first. */
-export function failuresByCause(rows: readonly Row[]): { cause: string; repositories: string[] }[] {
+export function failuresByCause(rows: readonly RepositoryStatus[]): { cause: string; repositories: string[] }[] {
   const groups = new Map<string, string[]>();
   for (const { id, cause } of rows) if (cause !== undefined) groups.set(cause, [...(groups.get(cause) ?? []), id]);
   return [...groups]

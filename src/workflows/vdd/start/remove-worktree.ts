@@ -7,10 +7,10 @@ import { Git } from "../../../system/git.ts";
 import { some } from "../../../system/wording.ts";
 import { currentBranch, uncommitted } from "../checkout.ts";
 import { moveAside } from "../files/move-aside.ts";
-import { SCRATCH, WORKTREES } from "../files/places.ts";
+import { SCRATCH, WORKTREES } from "../files/paths.ts";
 
-/** Its tracker, with the run in it, moves to the checkout that the loop was started from. */
-export async function retireWorktree({ root }: Project): Promise<string[]> {
+/** The tracker folder, with the run in it, moves to the checkout that the loop was started from. */
+export async function removeLoopWorktree({ root }: Project): Promise<string[]> {
   if (!dirname(root).endsWith(`/${WORKTREES}`)) return [];
   const home = dirname(root).slice(0, -WORKTREES.length);
   const git = new Git(root);

@@ -6,25 +6,25 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import * as z from "zod/mini";
-import type { Run } from "../engine/index.ts";
-import { createExclusive } from "../system/atomic-file.ts";
-import type { Git } from "../system/git.ts";
-import { SharedSettings } from "./fleet.ts";
-import { withoutCredentials } from "./list.ts";
+import type { Run } from "../../engine/index.ts";
+import { createExclusive } from "../../system/atomic-file.ts";
+import type { Git } from "../../system/git.ts";
+import { SharedSettings } from "../fleet.ts";
+import { withoutCredentials } from "../list.ts";
 
-/** A checkpoint's commit message. `answers` is the latest request that the run was taken as far as it goes for. */
-const Note = z.object({ answers: z.optional(z.number()), problem: z.optional(z.string()) });
-export type Note = z.infer<typeof Note>;
+/** A checkpoint's commit message. `answers` is the time of the latest request that a worker has completed. */
+const CheckpointNote = z.object({ answers: z.optional(z.number()), problem: z.optional(z.string()) });
+export type CheckpointNote = z.infer<typeof CheckpointNote>;
 
-const SEEN = "refs/store";
-/** The checkpoint that this clone's run folder is, or has grown from. */
-const HELD = "refs/held";
-const LEFT_BEHIND = /^([^/]+\/worktree[^/]*|driven-elsewhere)$/;
+const FETCHED = "refs/store";
+/** The checkpoint that this clone's run folder was last restored from, or saved as. */
+const CURRENT = "refs/held";
+const NOT_SENT = /^([^/]+\/worktree[^/]*|driven-elsewhere)$/;
 
 function filesOf(folder: string, within = folder): string[] {
   return (existsSync(within) ? readdirSync(within, { withFileTypes: true }) : []).flatMap((entry) => {
     const path = join(within, entry.name);
-    if (LEFT_BEHIND.test(relative(folder, path))) return [];
+    if (NOT_SENT.test(relative(folder, path))) return [];
     return entry.isDirectory() ? filesOf(folder, path) : entry.isFile() ? relative(folder, path) : [];
   });
 }
@@ -50,7 +50,7 @@ export class Store {
   }
 
   #message(name: string): Promise<string> {
-    return this.#git.run(["log", "-1", "--no-show-signature", "--format=%B", `${SEEN}/${name}`, "--"]);
+    return this.#git.run(["log", "-1", "--no-show-signature", "--format=%B", `${FETCHED}/${name}`, "--"]);
   }
 
   #push(refspecs: readonly string[], flags: readonly string[] = []): Promise<string> {
@@ -58,15 +58,15 @@ export class Store {
   }
 
   async #decisions(): Promise<string[]> {
-    const names = await this.#git.run(["for-each-ref", "--format=%(refname:lstrip=-1)", `${SEEN}/decisions`]);
+    const names = await this.#git.run(["for-each-ref", "--format=%(refname:lstrip=-1)", `${FETCHED}/decisions`]);
     return names.split("\n").filter(Boolean);
   }
 
   async fetch(): Promise<void> {
-    await this.#git.run(["fetch", "--quiet", "--no-tags", "--", this.#url, `+${this.#prefix}/*:${SEEN}/*`]);
+    await this.#git.run(["fetch", "--quiet", "--no-tags", "--", this.#url, `+${this.#prefix}/*:${FETCHED}/*`]);
   }
 
-  /** Sends what a worker needs of the user: the commit, the settings, and each decision that the store lacks. */
+  /** Sends what a worker needs from the user: the commit, the settings, and each decision that the store lacks. */
   async submit(settings: SharedSettings): Promise<void> {
     const [folder, sent] = [join(this.#run.folder, "decisions"), await this.#decisions()];
     const refspecs = [
@@ -86,24 +86,33 @@ export class Store {
 
   /** For a worker's clone, which begins empty. */
   async checkOutStart(): Promise<void> {
-    await this.#git.run(["checkout", "--quiet", "--detach", `${SEEN}/start`]);
+    await this.#git.run(["checkout", "--quiet", "--detach", `${FETCHED}/start`]);
   }
 
-  /** Makes the run's folder and branches those of the last checkpoint, unless they have grown from it here. Gives its note. */
-  async restore(): Promise<Note> {
+  /**
+   * Restores the run's folder and branches from the last checkpoint, unless this clone already has that checkpoint.
+   * Returns the checkpoint's note.
+   */
+  async restore(): Promise<CheckpointNote> {
     const [git, { folder }] = [this.#git, this.#run];
-    const [latest, held] = await Promise.all([git.resolve(`${SEEN}/run`), git.resolve(HELD)]);
+    const [latest, held] = await Promise.all([git.resolve(`${FETCHED}/run`), git.resolve(CURRENT)]);
     if (latest && latest !== held) {
       for (const name of existsSync(folder) ? readdirSync(folder) : [])
         if (name !== "decisions") rmSync(join(folder, name), { recursive: true, force: true });
       mkdirSync(folder, { recursive: true });
       await git.run(["worktree", "prune"]);
-      await git.run(["fetch", "--quiet", ".", `+${SEEN}/heads/*:refs/heads/*`, `+${SEEN}/saved/*:refs/gatewright/*`]);
+      await git.run([
+        "fetch",
+        "--quiet",
+        ".",
+        `+${FETCHED}/heads/*:refs/heads/*`,
+        `+${FETCHED}/saved/*:refs/gatewright/*`,
+      ]);
       await this.#onFolder((run) => run(["read-tree", "--reset", "-u", `${latest}:folder`]));
-      await git.run(["update-ref", HELD, latest]);
+      await git.run(["update-ref", CURRENT, latest]);
     }
     await this.receiveDecisions();
-    return latest ? Note.parse(JSON.parse(await this.#message("run"))) : {};
+    return latest ? CheckpointNote.parse(JSON.parse(await this.#message("run"))) : {};
   }
 
   async receiveDecisions(): Promise<void> {
@@ -127,7 +136,10 @@ export class Store {
     );
   }
 
-  /** Steps hand each other trees that no branch holds, so each that the run's files name travels too. */
+  /**
+   * Steps pass each other git trees that are on no branch. So every tree that the run's files name must go to the store
+   * too.
+   */
   async #namedTrees(files: readonly string[]): Promise<string[]> {
     const texts = files
       .filter((name) => name.endsWith(".json"))
@@ -139,8 +151,11 @@ export class Store {
     return found.split("\n").flatMap((line) => /^tree (\w+)$/.exec(line)?.[1] ?? []);
   }
 
-  /** It builds on the checkpoint that this clone holds, so of two workers that think a run is theirs, git refuses one. */
-  async checkpoint(note: Note): Promise<void> {
+  /**
+   * The new checkpoint is a child of this clone's last one. So if two workers both think that a run is theirs, git
+   * refuses the second push.
+   */
+  async checkpoint(note: CheckpointNote): Promise<void> {
     const [git, { folder }] = [this.#git, this.#run];
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, ".gitignore"), "*\n");
@@ -153,13 +168,13 @@ export class Store {
     const tree = await git.run(["mktree"], {
       input: entries.map(([id, name]) => `040000 tree ${id}\t${name}\n`).join(""),
     });
-    const held = await git.resolve(HELD);
+    const held = await git.resolve(CURRENT);
     const commit = await this.#commit(tree, withoutCredentials(JSON.stringify(note)), held ? [held] : []);
     await this.#push([
       `${commit}:${this.#prefix}/run`,
       `+refs/heads/*:${this.#prefix}/heads/*`,
       `+refs/gatewright/*:${this.#prefix}/saved/*`,
     ]);
-    await git.run(["update-ref", HELD, commit]);
+    await git.run(["update-ref", CURRENT, commit]);
   }
 }

@@ -1,10 +1,10 @@
-/** One budget over many runs. It imports nothing, since a Temporal workflow keeps one too. */
+/** One budget for many runs. This file imports nothing, because it also runs inside a Temporal workflow. */
 export interface Amount {
   dollars: number;
   tokens: number;
 }
 
-export interface Ledger {
+export interface SharedBudget {
   budget: Amount;
   /** All that each repository has used so far. */
   spent: Record<string, Amount>;
@@ -15,7 +15,7 @@ export function totalOf(amounts: readonly Amount[]): Amount {
   return { dollars: sum("dollars"), tokens: sum("tokens") };
 }
 
-export function isUsedUp({ budget, spent }: Ledger): boolean {
+export function isUsedUp({ budget, spent }: SharedBudget): boolean {
   const { dollars, tokens } = totalOf(Object.values(spent));
   return dollars >= budget.dollars || tokens >= budget.tokens;
 }

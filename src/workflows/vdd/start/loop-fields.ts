@@ -1,4 +1,4 @@
-/** The fields of a new loop: from flags, else from a person, else the defaults. */
+/** Chooses the fields of a new loop. A flag comes first, then a person's answer, then the default. */
 
 import { basename, join } from "node:path";
 import type { Ask, StartQuestion } from "../../../engine/index.ts";
@@ -7,22 +7,22 @@ import { entriesOf } from "../../../system/folder-entries.ts";
 import type { Git } from "../../../system/git.ts";
 import { currentBranch } from "../checkout.ts";
 import { type Loop, loopFault, MINORS, PR_MODES } from "../files/loop-file.ts";
-import { TASK, trackerOf } from "../files/places.ts";
+import { TASK, trackerOf } from "../files/paths.ts";
 import { positionOf } from "../setup/position.ts";
-import { detachedHead } from "./ground.ts";
+import { detachedHead } from "./repository-checks.ts";
 import { type LoopRequest, oneOf, slugFor } from "./request.ts";
 
 const MINORS_ASKED = {
   text: "What about minor findings?",
   default: "leave",
-  choices: { leave: "Leave them: only a blocker or a major withholds sign-off", fix: "Fix them all before sign-off" },
+  choices: { leave: "Leave them: only a blocker or a major prevents sign-off", fix: "Fix them all before sign-off" },
 };
 const PR_ASKED = {
   text: "What happens after sign-off?",
   default: "ask",
   choices: { ask: "Show me the pull request, and open it if I approve", manual: "Print its text, and push nothing" },
 };
-const TRACKER_CHOICES = { continue: "Continue from its files", move: "Move it aside, and start afresh" };
+const TRACKER_CHOICES = { continue: "Continue from its files", move: "Move it aside, and start from scratch" };
 
 export async function chooseLoop(
   git: Git,
@@ -33,14 +33,16 @@ export async function chooseLoop(
   const field = async (given: string | undefined, asking: StartQuestion): Promise<string | undefined> =>
     given ?? (ask ? (await ask(asking)).trim() : asking.default);
   const current = await currentBranch(git);
-  // The last loop leaves its feature branch checked out, and that is seldom where the next should start.
+  // The last loop leaves its feature branch checked out, but the next loop should usually start from that loop's base.
   const likelyBase = current === earlier?.branch ? earlier.base : current || undefined;
   const slug = await field(request.slug, {
     text: "A short name for the feature, in kebab-case",
     default: slugFor(request.task),
   });
   if (slug === undefined)
-    throw new InputError("No slug can be made of this task's words. Give one with --slug, as in --slug fix-login.");
+    throw new InputError(
+      "Gatewright cannot make a slug from this task's words. Give one with --slug, as in --slug fix-login.",
+    );
   const base = await field(request.base, { text: "The base branch", default: likelyBase });
   if (base === undefined) throw detachedHead(git.dir);
   const branch = (await field(request.branch, { text: "The feature branch", default: slug })) ?? slug;
@@ -50,7 +52,7 @@ export async function chooseLoop(
   return { slug, base, branch, minors, pr: oneOf("--pr", (await field(request.pr, PR_ASKED)) ?? "", PR_MODES) };
 }
 
-/** Nothing when no earlier loop left a tracker folder of this name. */
+/** Returns nothing when no earlier loop left a tracker folder of this name. */
 export async function chooseTracker(
   root: string,
   loop: Loop,
@@ -59,7 +61,7 @@ export async function chooseTracker(
 ): Promise<"continue" | "move" | undefined> {
   const parse = (answer: string): "continue" | "move" => oneOf("--tracker", answer, ["continue", "move"]);
   const given = request.tracker === undefined ? undefined : parse(request.tracker);
-  // A start that was cut short leaves the task alone, which is nothing to go on from.
+  // A start that was interrupted leaves only the task file, which does not count as earlier work.
   const isWork = (name: string): boolean => name !== TASK && !name.endsWith(".tmp");
   if (!entriesOf(join(root, trackerOf(loop.slug))).some((path) => isWork(basename(path)))) return undefined;
   const text = `An earlier loop left ${trackerOf(loop.slug)}.`;
