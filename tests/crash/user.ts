@@ -5,7 +5,7 @@ import { expect } from "vitest";
 import { findRuns, stateOf, statusOf } from "../../src/engine/index.ts";
 import { readPhase } from "../../src/engine/store.ts";
 import { phasesOf } from "../../src/engine/table.ts";
-import { carrying, listProcesses } from "../../src/system/process-table.ts";
+import { findMarkedProcesses, listProcesses } from "../../src/system/process-table.ts";
 import { launch } from "../support/command.ts";
 import { read, scratch, until } from "../support/repository.ts";
 
@@ -58,7 +58,7 @@ export async function finish(subject, { killAt = () => 0, killAfter = () => 0 } 
   const left = async () => {
     const pids = (await listProcesses()).map(({ pid }) => pid);
     // A sandbox that was given another environment still names the project on its command line.
-    return [...(await carrying(marker, pids)), ...(await carrying(subject.dir, pids))];
+    return [...(await findMarkedProcesses(marker, pids)), ...(await findMarkedProcesses(subject.dir, pids))];
   };
   const lately = () => `The last points were:\n${read(seen).split("\n").slice(-6).join("\n")}`;
   let kills = 0;
