@@ -170,6 +170,7 @@ export class RunLoop {
         state,
         phases: phasesOf(workflow.table),
         protectedFiles: workflow.protectedFiles ?? [],
+        answerCommands: workflow.command.answerCommands?.map(({ name }) => name) ?? [],
         snapshotFile: snapshotFile(this.#run, this.#project),
       };
       const result = await work(new Work({ ...host, ...run, supervisor, worktrees }, phase));

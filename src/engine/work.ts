@@ -39,6 +39,8 @@ export interface WorkHost extends WorktreeHost {
   phases: readonly string[];
   /** The names of the files that the workflow protects from every role. */
   protectedFiles: readonly string[];
+  /** The names of the workflow's own commands that answer a question. No role may run one. */
+  answerCommands: readonly string[];
   snapshotFile: string;
   /** The worktrees that this entry has opened. */
   worktrees: Worktree[];

@@ -37,6 +37,8 @@ export interface RunList {
   runs: RunSummary[];
   /** Why a run's folder cannot be read. */
   unreadable: string[];
+  /** The commands that start a run, to suggest when there is none. */
+  starts: string[];
 }
 
 export const PROSE_TAGS = [

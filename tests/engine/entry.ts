@@ -16,6 +16,7 @@ export function entryIn(root, subfolder = "") {
     folder,
     phases: ["draft", "build"],
     protectedFiles: ["LOOP.md"],
+    answerCommands: ["ring"],
     snapshotFile: join(project.commonDir, "gatewright/turn.json"),
   };
   /** As each start of the state's work gets it. */

@@ -7,6 +7,7 @@ export const permissionsIn = (checkout, root, granted) => ({
   gitDir: join(checkout, ".git"),
   runFolder: join(checkout, ".run"),
   protectedFiles: ["LOOP.md"],
+  answerCommands: ["ring"],
   except: [],
   mayCommit: false,
   ...granted,

@@ -43,7 +43,7 @@ export function toyRun(dir, work = {}) {
     work: { DRAFT: (each) => draft(each), BUILD: async () => ({ outcome: "built" }), ...work },
   };
   return runOf(
-    { name: "toy", table: TOY_TABLE, folder: (project) => join(project, ".toy"), load: async () => code },
+    { name: "toy", table: TOY_TABLE, command: {}, folder: (project) => join(project, ".toy"), load: async () => code },
     dir,
   );
 }

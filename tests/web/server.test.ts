@@ -157,6 +157,7 @@ describe("the dashboard's server", () => {
     write(folder, { "state.json": "{" });
     expect((await ask("/api/runs")).data).toEqual({
       runs: [],
+      starts: ["gatewright modernize", "gatewright vdd TASK"],
       unreadable: [expect.stringContaining("state.json cannot be read")],
     });
     renameSync(join(folder, "kept"), join(folder, "state.json"));

@@ -23,10 +23,11 @@ export function isBuild(program: string, args: readonly Argument[]): boolean {
   return BUILDS.some(([programs, pattern]) => programs.includes(program) && pattern.test(lineOf(args)));
 }
 
-export function decidesGate(command: readonly Argument[]): boolean {
+export function decidesGate(command: readonly Argument[], answerCommands: readonly string[]): boolean {
   const at = command.findIndex(({ text }) => /(^|\/)gatewright(\.js|@[^/]*)?$/i.test(text));
-  const deciding = /^(approve|reject|answer|retry|abort|ring|--yes|--confirm(=.*)?|ui|mcp)$/;
-  const mayDecide = ({ text, isComputed, isGlob }: Argument): boolean => isComputed || isGlob || deciding.test(text);
+  const deciding = /^(approve|reject|answer|retry|abort|--yes|--confirm(=.*)?|ui|mcp)$/;
+  const mayDecide = ({ text, isComputed, isGlob }: Argument): boolean =>
+    isComputed || isGlob || deciding.test(text) || answerCommands.includes(text);
   return at >= 0 && command.slice(at + 1).some(mayDecide);
 }
 

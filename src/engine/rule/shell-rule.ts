@@ -17,6 +17,8 @@ export interface Permissions extends PathPermissions {
   allowed: readonly string[];
   /** The secret files that exist now. */
   secrets: readonly string[];
+  /** The names of the workflow's own commands that answer a question. */
+  answerCommands: readonly string[];
 }
 
 /** A `known` command is allowed anywhere, and an `other` one only inside a sandbox. */
@@ -119,7 +121,7 @@ function assessCommand(words: readonly Argument[], context: Context): Assessment
   const program = programOf(name);
   if ((name.isComputed || name.isGlob) && program !== "[" && !/^[\w.+-]+$/.test(program))
     return { denied: "a program whose name is computed cannot be checked. Write the name out" };
-  if (decidesGate(words)) return { denied: "only a person decides a gate" };
+  if (decidesGate(words, context.permissions.answerCommands)) return { denied: "only a person decides a gate" };
   if (program === "git") return assessGit(args, context);
   if (program.startsWith("git-")) return { denied: "run it through git, as `git COMMAND`" };
 

@@ -45,7 +45,13 @@ export function RunListPage({ list }: { list: RunList | undefined }): Element {
       ))}
       {list?.runs.length === 0 && !list.fleet && (
         <p class="card empty">
-          There is no run here yet. Start one with <code>gatewright modernize</code> or <code>gatewright vdd TASK</code>
+          There is no run here yet. Start one with{" "}
+          {list.starts.map((command, index) => (
+            <>
+              {index > 0 && " or "}
+              <code>{command}</code>
+            </>
+          ))}
           , and it appears on this page.
         </p>
       )}

@@ -1,5 +1,6 @@
 import { lstatSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { STANDALONE_WORKFLOWS } from "../../app/workflows.ts";
 import { archivedRuns, findRuns, loadDriver, type Run, type RunRecord, type Workflow } from "../../engine/index.ts";
 import type { Fleet } from "../../fleet/fleet.ts";
 import { InputError } from "../../system/errors.ts";
@@ -89,7 +90,10 @@ export class Runs {
       .map(({ summary }) => summary)
       .sort((a, b) => rank(a) - rank(b) || b.updatedAt.localeCompare(a.updatedAt));
     const fleet = this.#fleet();
-    return { runs, unreadable, fleet: fleet && fleetView(fleet) };
+    const starts = STANDALONE_WORKFLOWS.map(({ name, command }) =>
+      ["gatewright", name, command.argument?.name.toUpperCase() ?? []].flat().join(" "),
+    );
+    return { runs, unreadable, starts, fleet: fleet && fleetView(fleet) };
   }
 
   async open(id: string): Promise<RunRecord> {

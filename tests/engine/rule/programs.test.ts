@@ -58,6 +58,7 @@ describe("a command", () => {
     ];
     const deny = [
       "gatewright approve",
+      "gatewright vdd ring LINE",
       "gatewright --confirm",
       "gatewright --confirm=ab",
       "npx gatewright@1.2 abort",

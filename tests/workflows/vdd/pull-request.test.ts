@@ -153,6 +153,7 @@ describe.runIf(requireTools("gh"))("the pull request", () => {
       name: "modernize",
       table,
       folder: (at) => join(at, ".runs"),
+      command: {},
       load: async () => ({ settings: {}, check: async () => [], work: { CODE } }),
     };
     const { begin, next, decide } = driverOf(runOf(pullRequestFor(source), dir));
