@@ -11,8 +11,8 @@ import { type Browser, chromium } from "playwright-core";
 import * as z from "zod/mini";
 import { CHROMIUM_FLAGS, findChromium } from "../scripts/chromium.ts";
 import { scratchRepository } from "../scripts/scratch-repository.ts";
+import { modernize } from "../src/app/workflows.ts";
 import { loadDriver, runOf, statusOf, type Work, type WorkResult } from "../src/engine/index.ts";
-import { modernize } from "../src/workflows/modernize/index.ts";
 import { ENV, GATEWRIGHT, median, verdict } from "./measure.ts";
 
 const OPENINGS = 11;

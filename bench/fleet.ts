@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { temporalServer } from "../scripts/temporal-server.ts";
+import { modernize } from "../src/app/workflows.ts";
 import { defineTable, type Workflow } from "../src/engine/index.ts";
 import { type Fleet, saveFleet } from "../src/fleet/fleet.ts";
 import { passLocally } from "../src/fleet/local.ts";
@@ -12,7 +13,6 @@ import type { Pass } from "../src/fleet/pass.ts";
 import { fleetStatus } from "../src/fleet/repository-status.ts";
 import { passOnTemporal } from "../src/fleet/temporal/coordinator.ts";
 import { serve } from "../src/fleet/temporal/worker.ts";
-import { modernize } from "../src/workflows/modernize/index.ts";
 import { GATEWRIGHT, median, timed, verdict } from "./measure.ts";
 
 const JOBS = 2;

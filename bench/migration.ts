@@ -9,9 +9,9 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as z from "zod/mini";
 import { standaloneRequest } from "../scripts/standalone-migration.ts";
-import { findJdks } from "../src/maven/jdk.ts";
+import { findJdks } from "../src/jvm/jdk.ts";
+import { previewMigration } from "../src/migration/index.ts";
 import { Supervisor } from "../src/system/supervisor.ts";
-import { previewMigration } from "../src/workflows/modernize/migration/index.ts";
 import { verdict } from "./measure.ts";
 
 const [SMALL, LARGE] = [500, 5000];

@@ -2,14 +2,16 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Mutant, pomWithPit, readMutations } from "../src/maven/pit.ts";
-import { filesIn, readPoms } from "../src/maven/pom.ts";
+import { pomWithPit } from "../src/build-tools/maven/pit.ts";
+import { readPoms } from "../src/build-tools/maven/pom.ts";
+import { assessed } from "../src/jvm/assessed.ts";
+import { filesIn } from "../src/jvm/build/build-files.ts";
+import { type Mutant, readMutations } from "../src/jvm/results/mutants.ts";
 import { readJsonAs } from "../src/system/json-file.ts";
 import { writeBytes } from "../src/system/splice.ts";
-import { assessed } from "../src/workflows/modernize/assessment.ts";
 import { MODEL_TASK, MUTATION_TASK } from "../src/workflows/modernize/discover/facts.ts";
-import { Modules } from "../src/workflows/modernize/inventory.ts";
-import { Mutants } from "../src/workflows/modernize/mutation.ts";
+import { Modules } from "../src/workflows/modernize/tasks/inventory.ts";
+import { Mutants } from "../src/workflows/modernize/tasks/mutation.ts";
 
 const verdictOf = ({ className, method, line, description, index, status }: Mutant): string =>
   [className, method, line, description, index, status].join();

@@ -1,18 +1,21 @@
 /** Times the migration against OpenRewrite's recipes. They are source-available, so this runs only when asked for. */
+
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import { dirname, join } from "node:path";
 import { scratchRepository } from "../scripts/scratch-repository.ts";
-import { standaloneMaven, standaloneRequest } from "../scripts/standalone-migration.ts";
-import { findJdks, type Jdk } from "../src/maven/jdk.ts";
-import { REWRITE_PLUGIN } from "../src/maven/plugins.ts";
-import { filesIn, readPoms } from "../src/maven/pom.ts";
-import { declaredBoot, declaredJava } from "../src/maven/stack.ts";
+import { standaloneRequest, standaloneRunner } from "../scripts/standalone-migration.ts";
+import { MAVEN } from "../src/build-tools/maven/index.ts";
+import { Maven } from "../src/build-tools/maven/maven.ts";
+import { REWRITE_PLUGIN } from "../src/build-tools/maven/plugins.ts";
+import { filesIn } from "../src/jvm/build/build-files.ts";
+import { findJdks, type Jdk } from "../src/jvm/jdk.ts";
+import { declaredBoot } from "../src/jvm/stack.ts";
+import { type Migration, migrate } from "../src/migration/index.ts";
 import { Supervisor } from "../src/system/supervisor.ts";
-import { currentJdk, neededJava, targetJdk } from "../src/workflows/modernize/jdks.ts";
-import { type Migration, migrate } from "../src/workflows/modernize/migration/index.ts";
-import { cacheDir } from "../src/workflows/modernize/toolchain.ts";
+import { currentJdk, neededJava, targetJdk } from "../src/workflows/modernize/setup/jdks.ts";
+import { cacheDir } from "../src/workflows/modernize/setup/phase-context.ts";
 import { startPinnedMirror } from "./pinned-mirror.ts";
 
 const [BOOT, JAVA, LEAST_RATIO] = ["4.0.10", 25, 5];
@@ -48,14 +51,14 @@ function reset(projectDir: string): string[] {
 
 /** A tool that left the versions alone has not done the work that was timed. */
 async function requireUpgraded(tool: string, projectDir: string): Promise<void> {
-  const poms = await readPoms(filesIn(projectDir));
-  const [boot, java] = [declaredBoot(poms), declaredJava(poms)];
+  const files = await MAVEN.readFiles(filesIn(projectDir));
+  const [boot, java] = [declaredBoot(files.declarations()), files.declaredJava()];
   if (boot !== BOOT || java !== JAVA) throw new Error(`${tool} left ${projectDir} on Boot ${boot} and Java ${java}`);
 }
 
 async function runOpenRewrite({ supervisor, projectDir, root }: Contest, jdk: Jdk): Promise<number> {
   reset(projectDir);
-  const maven = standaloneMaven({ supervisor, jdk, projectDir, workDir: root });
+  const maven = new Maven(standaloneRunner({ supervisor, jdk, projectDir, workDir: root }).setup);
   const [seconds] = await secondsOf(() =>
     maven.require("openrewrite", [
       ...["-s", join(root, "settings.xml"), `${REWRITE_PLUGIN}:run`],
@@ -104,7 +107,10 @@ export async function benchOpenRewrite(project: string): Promise<void> {
   const projectDir = scratchRepository(project, "bench");
   const root = dirname(projectDir);
   const jdks = { installed: await findJdks(), current: undefined, target: undefined };
-  const [oldJdk, newJdk] = [currentJdk(jdks, neededJava(await readPoms(filesIn(projectDir)))), targetJdk(jdks, JAVA)];
+  const [oldJdk, newJdk] = [
+    currentJdk(jdks, neededJava(await MAVEN.readFiles(filesIn(projectDir)))),
+    targetJdk(jdks, JAVA),
+  ];
   const supervisor = await Supervisor.start(join(root, "supervisor.json"), new AbortController().signal);
   const mirror = await startPinnedMirror(BOOT, join(cacheDir(), "bench-repository"));
   try {

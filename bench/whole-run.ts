@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { scratchRepository } from "../scripts/scratch-repository.ts";
+import { MAVEN } from "../src/build-tools/maven/index.ts";
 import { loadDriver, type RunEvent } from "../src/engine/index.ts";
-import { findJdks } from "../src/maven/jdk.ts";
-import { filesIn, readPoms } from "../src/maven/pom.ts";
-import { currentJdk, neededJava } from "../src/workflows/modernize/jdks.ts";
+import { filesIn } from "../src/jvm/build/build-files.ts";
+import { findJdks } from "../src/jvm/jdk.ts";
+import { currentJdk, neededJava } from "../src/workflows/modernize/setup/jdks.ts";
 import { ENV, GATEWRIGHT, median, timed, verdict } from "./measure.ts";
 import { comparePlainPit } from "./mutation.ts";
 
@@ -19,7 +20,7 @@ function bisectionSteps(steps: readonly StepEnded[]): StepEnded[] {
 /** Times a whole run against one `mvn clean verify` of the same project, and gives the folder of the run. */
 export async function benchWholeRun(project: string, flags: readonly string[]): Promise<string> {
   const dir = scratchRepository(project, "bench");
-  const level = neededJava(await readPoms(filesIn(dir)));
+  const level = neededJava(await MAVEN.readFiles(filesIn(dir)));
   const jdk = currentJdk({ installed: await findJdks(), current: undefined, target: undefined }, level);
   const maven = existsSync(join(dir, "mvnw")) ? "./mvnw" : "mvn";
   const options = { cwd: dir, env: { ...ENV, JAVA_HOME: jdk.home } };

@@ -3,8 +3,8 @@
 import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, transform } from "esbuild";
-import { RECORDER_SOURCE } from "../src/workflows/modernize/behaviour/recorder.ts";
-import { WASM_FILES } from "../src/workflows/modernize/migration/java/wasm-files.ts";
+import { RECORDER_SOURCE } from "../src/behaviour/recorder.ts";
+import { WASM_FILES } from "../src/jvm/sources/java/wasm-files.ts";
 
 import { buildPage } from "./build-page.ts";
 

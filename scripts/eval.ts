@@ -2,10 +2,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, rmSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
+import { modernize } from "../src/app/workflows.ts";
 import { describeSpending, runOf, statusOf } from "../src/engine/index.ts";
 import { decimal } from "../src/system/markdown.ts";
 import { count, duration } from "../src/system/wording.ts";
-import { modernize } from "../src/workflows/modernize/index.ts";
 import { scratchRepository } from "./scratch-repository.ts";
 
 const dir = scratchRepository("examples/library-service", "eval");

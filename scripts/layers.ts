@@ -11,7 +11,7 @@ const LAYERS = [
   ["app"],
   ["workflows/*"],
   ["migration", "behaviour", "pull-request"],
-  ["build-tools/*", "agents/*", "osv", "maven"],
+  ["build-tools/*", "agents/*", "osv"],
   ["jvm", "engine"],
   ["system"],
 ];
@@ -58,13 +58,12 @@ const RULES: IForbiddenRuleType[] = [
     from: { pathNot: "^src/engine/" },
     to: { path: "^src/engine/", pathNot: "^src/engine/index\\.ts$" },
   },
+  {
+    name: "files do not import each other in a circle, except for types",
+    from: {},
+    to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+  },
 ];
-
-const NO_CIRCLES: IForbiddenRuleType = {
-  name: "files do not import each other in a circle, except for types",
-  from: { pathNot: "^src/workflows/modernize/" },
-  to: { circular: true },
-};
 
 interface Findings {
   scanned: number;
@@ -72,24 +71,18 @@ interface Findings {
   breaches: string[];
 }
 
-async function check(root: string, rules: readonly IForbiddenRuleType[], withTypeImports: boolean): Promise<Findings> {
+/** Checks the folder `src` in `root`. */
+export async function checkLayers(root: string): Promise<Findings> {
   const { output } = await cruise(["src"], {
     baseDir: root,
     validate: true,
-    ruleSet: { forbidden: rules.map((rule, index) => ({ ...rule, name: String(index) })) },
+    ruleSet: { forbidden: RULES.map((rule, index) => ({ ...rule, name: String(index) })) },
     includeOnly: "^src/",
-    tsPreCompilationDeps: withTypeImports,
+    tsPreCompilationDeps: true,
   });
   if (typeof output === "string") throw new Error(output);
   const breaches = output.summary.violations.map(
-    ({ from, to, rule }) => `${from} imports ${to}: ${rules[Number(rule.name)]?.name}`,
+    ({ from, to, rule }) => `${from} imports ${to}: ${RULES[Number(rule.name)]?.name}`,
   );
   return { scanned: output.modules.length, breaches };
-}
-
-/** Checks the folder `src` in `root`. */
-export async function checkLayers(root: string): Promise<Findings> {
-  const { scanned, breaches } = await check(root, RULES, true);
-  const circles = await check(root, [NO_CIRCLES], false);
-  return { scanned, breaches: [...breaches, ...circles.breaches] };
 }

@@ -1,11 +1,12 @@
 import { join } from "node:path";
-import { mergedManagement, resolveCatalog } from "../src/maven/catalog.ts";
-import type { Jdk } from "../src/maven/jdk.ts";
-import { Maven } from "../src/maven/maven.ts";
-import { readModel } from "../src/maven/model.ts";
-import { filesIn, readPoms } from "../src/maven/pom.ts";
+import { MAVEN } from "../src/build-tools/maven/index.ts";
+import { filesIn } from "../src/jvm/build/build-files.ts";
+import type { BuildRunner } from "../src/jvm/build/build-runner.ts";
+import { mergedManagement, resolveCatalog } from "../src/jvm/build/catalog.ts";
+import type { Jdk } from "../src/jvm/jdk.ts";
+import { effectiveJava } from "../src/jvm/stack.ts";
+import type { MigrationRequest } from "../src/migration/index.ts";
 import type { Supervisor } from "../src/system/supervisor.ts";
-import type { MigrationRequest } from "../src/workflows/modernize/migration/index.ts";
 
 export interface Standalone {
   supervisor: Supervisor;
@@ -15,9 +16,9 @@ export interface Standalone {
   workDir: string;
 }
 
-export function standaloneMaven({ supervisor, jdk, projectDir, workDir }: Standalone): Maven {
+export function standaloneRunner({ supervisor, jdk, projectDir, workDir }: Standalone): BuildRunner {
   const logDir = join(workDir, "logs");
-  return new Maven({
+  return MAVEN.open({
     supervisor,
     launcher: ["mvn"],
     args: [],
@@ -36,9 +37,19 @@ export async function standaloneRequest(
   boot: string | undefined,
 ): Promise<MigrationRequest> {
   const { jdk, projectDir, workDir } = setup;
-  const [maven, cacheDir] = [standaloneMaven(setup), join(workDir, "cache")];
-  const { modules } = await readModel(maven, "model", join(workDir, "effective-pom.xml"));
-  const catalog = await resolveCatalog(maven, await readPoms(filesIn(projectDir)), modules, cacheDir);
+  const [runner, cacheDir] = [standaloneRunner(setup), join(workDir, "cache")];
+  const { modules } = await runner.readModel("model", { model: join(workDir, MAVEN.modelFile.name) });
+  const catalog = await resolveCatalog(runner, await MAVEN.readFiles(filesIn(projectDir)), modules, cacheDir);
   const target = { java: jdk.version, boot };
-  return { modules, management: mergedManagement(catalog), target, targetMaven: maven, files, cacheDir, progress() {} };
+  return {
+    tool: MAVEN,
+    runner,
+    modules,
+    management: mergedManagement(catalog),
+    currentJava: effectiveJava(modules),
+    target,
+    files,
+    cacheDir,
+    progress() {},
+  };
 }

@@ -3,13 +3,14 @@
 import * as z from "zod/mini";
 import type { SettingInput } from "../engine/index.ts";
 import { InputError } from "../system/errors.ts";
-import { SETTINGS as MODERNIZE } from "../workflows/modernize/settings.ts";
+import { settingsWith } from "../workflows/modernize/settings.ts";
 import { SETTINGS as PR } from "../workflows/pr/settings.ts";
 import { SETTINGS as VDD } from "../workflows/vdd/settings.ts";
+import { BUILD_TOOLS } from "./build-tools.ts";
 import type { GivenFlag } from "./flags.ts";
 
 /** What `gatewright.json` may hold. */
-export const ALL_SETTINGS = { ...MODERNIZE, ...VDD, ...PR };
+export const ALL_SETTINGS = { ...settingsWith(BUILD_TOOLS), ...VDD, ...PR };
 
 export function meaningOf(key: string): string {
   const schema = Object.entries(ALL_SETTINGS).find(([name]) => name === key)?.[1];

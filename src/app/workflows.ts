@@ -1,9 +1,11 @@
 /** The workflows that every front end offers. */
 import type { Workflow } from "../engine/index.ts";
 import { InputError } from "../system/errors.ts";
-import { modernize } from "../workflows/modernize/index.ts";
+import { modernizeWith } from "../workflows/modernize/index.ts";
 import { pullRequestFor } from "../workflows/pr/index.ts";
 import { vdd } from "../workflows/vdd/index.ts";
+
+export const modernize = modernizeWith(async () => (await import("./build-tools.ts")).BUILD_TOOLS);
 
 const pr = pullRequestFor(modernize);
 

@@ -32,6 +32,7 @@ export {
   type FleetSupport,
   type FleetValues,
   type Project,
+  type SettingShapes,
   type SettingValues,
   type Workflow,
   type WorkflowCode,

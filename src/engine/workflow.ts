@@ -111,5 +111,5 @@ export interface FleetSupport<Values extends FleetValues = FleetValues> {
   /** A few words to show beside a repository when a person is about to decide for many at once. */
   remark?(values: Values): string | undefined;
   /** Called once in each process that will drive several runs at the same time. */
-  prepareProcess?(): void;
+  prepareProcess?(): Promise<void>;
 }

@@ -3,7 +3,7 @@ import { chmodSync, existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { buildSync } from "esbuild";
 import { onTestFinished } from "vitest";
-import { modernize } from "../../src/workflows/modernize/index.ts";
+import { modernize } from "../../src/app/workflows.ts";
 import { vdd } from "../../src/workflows/vdd/index.ts";
 import { agentEnvironment } from "../support/agent-programs.ts";
 import { addRemote, GITHUB_HOST, gitHub } from "../support/github.ts";

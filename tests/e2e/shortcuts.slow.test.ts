@@ -48,8 +48,9 @@ describe.runIf(requireTools("java", "mvn") && NEWEST.version > 17)("a project wi
     const builds = readdirSync(join(dir, ".modernization/code/builds"));
     const log = (kind, name) => file(`code/builds/${builds.find((each) => each.endsWith(kind))}/logs/${name}.log`);
     expect(log("quick", "build")).toContain("Nothing is covered");
-    expect(log("quick", "build-again")).toMatch(/Maven ran with \[ *-XX:.* -Dmine=1\][\s\S]*BUILD SUCCESS/);
+    expect(log("quick", "build-again")).toMatch(/-XX:TieredStopAtLevel=1[\s\S]*BUILD SUCCESS/);
     expect(log("final", "build")).toMatch(/Maven ran with \[ *-Dmine=1\]/);
+    expect(log("final", "build")).not.toContain("-XX:");
     expect(file("discover/sbom/bom.json")).toContain(
       "8e495b634469d64fb8acfa3495a065cbacc8a0fff55ce1e31007be4c16dc57d3",
     );

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { settingsSchema } from "../../scripts/settings-schema.ts";
 import { ALL_SETTINGS } from "../../src/app/settings.ts";
 import { readSettings } from "../../src/engine/index.ts";
-import { isIgnored, mavenArgs, SETTINGS } from "../../src/workflows/modernize/settings.ts";
+import { isIgnored, SETTINGS } from "../../src/workflows/modernize/settings.ts";
 import { read, scratch, write } from "../support/repository.ts";
 
 const JAVA = "MODERNIZATION_TARGET_JAVA_VERSION";
@@ -66,14 +66,6 @@ describe("settings", () => {
     [{ "gatewright.json": "{" }, {}, /gatewright\.json cannot be read as JSON/],
   ])("refuse a wrong value, and name where it stands (%#)", (files, input, message) => {
     expect(() => settingsWith(files, input)).toThrow(message);
-  });
-
-  it("split Maven's arguments at spaces outside quotes, and expand nothing", () => {
-    expect(mavenArgs({ MODERNIZATION_MAVEN_ARGS: `-Pci -Dname="a b" '-Dx=$(id)'` })).toEqual([
-      "-Pci",
-      "-Dname=a b",
-      "-Dx=$(id)",
-    ]);
   });
 
   it("match ignore patterns whole", () => {

@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { modernize } from "../../src/app/workflows.ts";
 import { start } from "../../src/engine/driving.ts";
 import { WorkError } from "../../src/engine/index.ts";
 import { runFor, saveFleet } from "../../src/fleet/fleet.ts";
 import { parseList } from "../../src/fleet/list.ts";
 import { failuresByCause, fleetStatus } from "../../src/fleet/repository-status.ts";
-import { modernize } from "../../src/workflows/modernize/index.ts";
 import { git, repository, scratch } from "../support/repository.ts";
 import { NO_INPUT, options } from "../support/toy-workflow.ts";
 

@@ -2,11 +2,11 @@
 import { join } from "node:path";
 import { it } from "vitest";
 import { exitCodeOf } from "../../src/app/exit-codes.ts";
+import { modernize } from "../../src/app/workflows.ts";
 import { start } from "../../src/engine/driving.ts";
 import { runOf } from "../../src/engine/index.ts";
 import { runFor, saveFleet } from "../../src/fleet/fleet.ts";
 import { parseList } from "../../src/fleet/list.ts";
-import { modernize } from "../../src/workflows/modernize/index.ts";
 import { commandIn, launch } from "../support/command.ts";
 import { git, repository, scratch, until, write } from "../support/repository.ts";
 import { NO_INPUT, options } from "../support/toy-workflow.ts";

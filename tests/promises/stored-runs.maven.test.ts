@@ -5,7 +5,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { findJdks } from "../../src/maven/jdk.ts";
+import { findJdks } from "../../src/jvm/jdk.ts";
 import { loop, upgrade } from "../crash/subjects.ts";
 import { finish } from "../crash/user.ts";
 import { commandIn } from "../support/command.ts";

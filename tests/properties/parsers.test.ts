@@ -6,17 +6,18 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { readFailure } from "../../src/build-tools/maven/log.ts";
+import { interpolate, parsePom } from "../../src/build-tools/maven/pom.ts";
+import { Failure } from "../../src/jvm/build/failure.ts";
+import { propertiesFormat } from "../../src/jvm/config/properties-format.ts";
+import { yamlFormat } from "../../src/jvm/config/yaml-format.ts";
+import { readClassFile } from "../../src/jvm/jars/class-file.ts";
+import { listZip, readZipEntry } from "../../src/jvm/jars/zip.ts";
+import { compiledRelease } from "../../src/jvm/results/build-output.ts";
+import { readTestReports, TestCase } from "../../src/jvm/results/test-reports.ts";
 import { compareVersions } from "../../src/jvm/version.ts";
-import { compiledRelease } from "../../src/maven/build-output.ts";
-import { Failure, readFailure } from "../../src/maven/failure.ts";
-import { interpolate, parsePom } from "../../src/maven/pom.ts";
-import { readTestReports, TestCase } from "../../src/maven/test-reports.ts";
-import { descendants, escapeXml, parseXml } from "../../src/maven/xml.ts";
+import { descendants, escapeXml, parseXml } from "../../src/jvm/xml.ts";
 import { InputError } from "../../src/system/errors.ts";
-import { propertiesFormat } from "../../src/workflows/modernize/migration/config/properties-format.ts";
-import { yamlFormat } from "../../src/workflows/modernize/migration/config/yaml-format.ts";
-import { readClassFile } from "../../src/workflows/modernize/migration/jars/class-file.ts";
-import { listZip, readZipEntry } from "../../src/workflows/modernize/migration/jars/zip.ts";
 import { countOpenFindings } from "../../src/workflows/vdd/files/findings.ts";
 import { parseHead } from "../../src/workflows/vdd/files/head.ts";
 import { loopFault, loopText, MINORS, PR_MODES, parseLoop, readLoop } from "../../src/workflows/vdd/files/loop-file.ts";
@@ -27,8 +28,8 @@ import {
   parseDoorbell,
   parseTurnEnding,
 } from "../../src/workflows/vdd/roles/doorbell.ts";
+import { classFile, writeJar } from "../migration/support/jars.ts";
 import { scratch, write } from "../support/repository.ts";
-import { classFile, writeJar } from "../workflows/modernize/migration/support/jars.ts";
 import { oneOf, runs, saving, soup, utf8 } from "./support.ts";
 
 /** `undefined` where it refuses with an error that `isOwn`. */

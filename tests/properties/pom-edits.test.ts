@@ -1,9 +1,9 @@
 /** An edit changes only its own bytes, and nothing the second time. */
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { parsePom } from "../../src/maven/pom.ts";
-import { appendTo, editedBytes, insertAfter, removeElement, setValue } from "../../src/maven/pom-edit.ts";
-import { child, textOf } from "../../src/maven/xml.ts";
+import { parsePom } from "../../src/build-tools/maven/pom.ts";
+import { appendTo, editedBytes, insertAfter, removeElement, setValue } from "../../src/build-tools/maven/pom-edit.ts";
+import { child, textOf } from "../../src/jvm/xml.ts";
 import { applySplices, lineAt, lineFinder } from "../../src/system/splice.ts";
 import { oneOf, runs, saving, utf8 } from "./support.ts";
 

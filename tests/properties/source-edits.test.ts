@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { writeBytes } from "../../src/system/splice.ts";
-import { createProject } from "../workflows/modernize/migration/support/project.ts";
+import { createProject } from "../migration/support/project.ts";
 import { isUtf8, oneOf, runs, saving, utf8 } from "./support.ts";
 
 const WHY = { summary: "Edit", evidence: "A test" };

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
-import { findJdks } from "../../src/maven/jdk.ts";
+import { findJdks } from "../../src/jvm/jdk.ts";
 import { DEFAULT_JAVA } from "../../src/workflows/modernize/settings.ts";
 import { commandIn } from "./command.ts";
 import { git, read, scratch } from "./repository.ts";

@@ -1,13 +1,13 @@
 /** The cases that a real upgrade in `modernize.slow.test.ts` does not bring: rounds, advisories and lost routes. */
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { modernize } from "../../src/app/workflows.ts";
 import { RunRecord, start } from "../../src/engine/driving.ts";
 import { runOf } from "../../src/engine/index.ts";
-import { runTask } from "../../src/workflows/modernize/assessment.ts";
-import { DISPLAY } from "../../src/workflows/modernize/display.ts";
-import { modernize } from "../../src/workflows/modernize/index.ts";
+import { DISPLAY } from "../../src/workflows/modernize/reports/charts.ts";
 import { SETTINGS } from "../../src/workflows/modernize/settings.ts";
-import { Verdict } from "../../src/workflows/modernize/verify/verify.ts";
+import { runTask } from "../../src/workflows/modernize/tasks/task.ts";
+import { CheckedBuild } from "../../src/workflows/modernize/verify/verify.ts";
 import { repository, write } from "../support/repository.ts";
 import { NO_INPUT, options } from "../support/toy-workflow.ts";
 
@@ -63,7 +63,7 @@ function storeBuild(work, id, lostRoutes) {
   const task = {
     id: `builds/${id}`,
     title: "Build",
-    data: Verdict,
+    data: CheckedBuild,
     describe: () => ({ note: "", problem: lostRoutes.length > 0 }),
   };
   return runTask(work.in("code"), task, async () => ({ build: build(2), comparison, behaviour, decisions: 0 }));

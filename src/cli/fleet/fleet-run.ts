@@ -120,7 +120,7 @@ export function driveFleet(
         store: storeOf(invocation) ?? fleet.temporal.store,
       });
     } else {
-      fleet.workflow.fleet?.prepareProcess?.();
+      await fleet.workflow.fleet?.prepareProcess?.();
       await passLocally(fleet, pass);
     }
     invocation.screen.print("");
@@ -145,7 +145,7 @@ export async function fleetWorkerCommand(invocation: Invocation): Promise<void> 
   const jobs = positive("--jobs", options.jobs, defaultJobs());
   const { serve } = await withSdk(import("../../fleet/temporal/worker.ts"));
   const workflow = FLEET_WORKFLOWS.main;
-  workflow.fleet?.prepareProcess?.();
+  await workflow.fleet?.prepareProcess?.();
   screen.print(
     `Working for ${address}, on up to ${jobs} repositories at a time. Ctrl-C hands the runs to other workers.`,
   );

@@ -48,11 +48,6 @@ export const FLEET: FleetSupport<UpgradeValues> = {
     { title: "Vulnerabilities", cell: (values) => change(values.vulnerabilities_before, values.vulnerabilities_after) },
   ],
   remark: ({ score }) => (score === undefined ? undefined : `score ${score.toFixed(1)}`),
-  prepareProcess() {
-    // With these, Maven 3.9 locks its local repository between processes. Maven 3.8 already locks each download.
-    const locks = "-Daether.syncContext.named.factory=file-lock -Daether.syncContext.named.nameMapper=file-gav";
-    process.env.MAVEN_OPTS = `${locks} ${process.env.MAVEN_OPTS ?? ""}`.trim();
-  },
 };
 
 /** Lines that only say where to look. Release 0.1.0 stored no cause, so this must go on matching its wording. */

@@ -1,24 +1,27 @@
 import type { WorkflowCode, WorkOf } from "../../engine/index.ts";
-import { checkInput } from "./check-input.ts";
+import type { BuildTool } from "../../jvm/build/build-tool.ts";
 import { code } from "./code/code.ts";
 import { determine, testGate } from "./determine/determine.ts";
-import { diagnose } from "./diagnose.ts";
 import { discover } from "./discover/discover.ts";
-import { DISPLAY } from "./display.ts";
-import { SETTINGS } from "./settings.ts";
+import { DISPLAY } from "./reports/charts.ts";
+import { settingsWith } from "./settings.ts";
+import { checkInput } from "./setup/check-input.ts";
+import { diagnose } from "./setup/diagnose.ts";
 import type { TABLE } from "./table.ts";
 import { test } from "./test/test-phase.ts";
 
-export const CODE: WorkflowCode<WorkOf<typeof TABLE>> = {
-  settings: SETTINGS,
-  check: checkInput,
-  diagnose,
-  display: DISPLAY,
-  work: {
-    DISCOVER_RUNNING: discover,
-    DETERMINE_RUNNING: determine,
-    TEST_GATE_CHECK: testGate,
-    TEST_RUNNING: test,
-    CODING_RUNNING: code,
-  },
-};
+export function codeFor(tools: readonly BuildTool[]): WorkflowCode<WorkOf<typeof TABLE>> {
+  return {
+    settings: settingsWith(tools),
+    check: (project, values) => checkInput(project, values, tools),
+    diagnose: (dir, values) => diagnose(dir, values, tools),
+    display: DISPLAY,
+    work: {
+      DISCOVER_RUNNING: (work) => discover(work, tools),
+      DETERMINE_RUNNING: (work) => determine(work, tools),
+      TEST_GATE_CHECK: testGate,
+      TEST_RUNNING: (work) => test(work, tools),
+      CODING_RUNNING: (work) => code(work, tools),
+    },
+  };
+}

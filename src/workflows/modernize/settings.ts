@@ -1,6 +1,14 @@
 import * as z from "zod/mini";
 import { AGENT_SETTINGS, roleSettings } from "../../agents/settings.ts";
-import { optionalText, type SettingValues, valuesOf, type Work, whole } from "../../engine/index.ts";
+import {
+  optionalText,
+  type SettingShapes,
+  type SettingValues,
+  valuesOf,
+  type Work,
+  whole,
+} from "../../engine/index.ts";
+import type { BuildTool } from "../../jvm/build/build-tool.ts";
 import { described } from "../../system/described.ts";
 import { matchesAny } from "../../system/wildcards.ts";
 
@@ -79,12 +87,12 @@ export const SETTINGS = {
     "the http or https address of an OSV server",
   ),
   OSV_ARCHIVE: described(optionalText(), "the path of OSV's Maven archive, which is then read in place of the server"),
-  MVN: described(optionalText(), "the Maven program to run, in place of ./mvnw or mvn"),
-  MODERNIZATION_MAVEN_ARGS: described(
-    optionalText(/^([^"']|"[^"]*"|'[^']*')*$/),
-    "profiles and properties for every build, separated by spaces, with each quote closed",
-  ),
 };
+
+/** The workflow's own settings, and those of each build tool. */
+export function settingsWith(tools: readonly BuildTool[]): SettingShapes {
+  return { ...SETTINGS, ...Object.fromEntries(tools.flatMap(({ settings }) => Object.entries(settings))) };
+}
 
 const Schema = z.object(SETTINGS);
 export type ModernizeSettings = z.infer<typeof Schema>;
@@ -95,13 +103,6 @@ export function typedSettings(values: SettingValues): ModernizeSettings {
 
 export function settingsOf(work: Work): ModernizeSettings {
   return typedSettings(valuesOf(work.state.settings));
-}
-
-/** Splits at spaces outside quotes. No shell is involved, so nothing else is special. */
-export function mavenArgs({ MODERNIZATION_MAVEN_ARGS: args = "" }: ModernizeSettings): string[] {
-  return (args.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? []).map((word) =>
-    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
-  );
 }
 
 export function listOf(text: string | undefined): string[] {

@@ -1,12 +1,13 @@
 import { describe, expect, it } from "vitest";
 import { asData } from "../../../src/agents/prompt.ts";
-import { testIdOf } from "../../../src/maven/pit-tests.ts";
+import { MAVEN } from "../../../src/build-tools/maven/index.ts";
+
+import { testIdOf } from "../../../src/jvm/results/mutants.ts";
+import { loadJavaParser } from "../../../src/jvm/sources/java/parser.ts";
 import { quoted } from "../../../src/system/markdown.ts";
-import { repairPomFaults, testPomFaults } from "../../../src/workflows/modernize/integrity/pom-integrity.ts";
-import { testChanges } from "../../../src/workflows/modernize/integrity/test-integrity.ts";
-import { withoutTests } from "../../../src/workflows/modernize/integrity/test-source.ts";
-import { loadJavaParser } from "../../../src/workflows/modernize/migration/java/parser.ts";
-import { worthless } from "../../../src/workflows/modernize/test/worth.ts";
+import { testChanges } from "../../../src/workflows/modernize/agent/integrity/test-integrity.ts";
+import { withoutTests } from "../../../src/workflows/modernize/agent/integrity/test-source.ts";
+import { uselessTests } from "../../../src/workflows/modernize/test/useless-tests.ts";
 import { bootParent, dependency, pom } from "../../support/poms.ts";
 
 const parse = await loadJavaParser();
@@ -78,9 +79,9 @@ describe("an edit to a POM", () => {
 
   it("may only add test-scoped dependencies in Test", () => {
     const scoped = (scope) => adding(`<dependencies>${dependency("a:b:1", `<scope>${scope}</scope>`)}</dependencies>`);
-    expect(testPomFaults(scoped("test"))).toEqual([]);
+    expect(MAVEN.changesBeyondTests(scoped("test"))).toEqual([]);
     for (const file of [scoped("compile"), edited("25", "21"), adding("<oops>")])
-      expect(testPomFaults(file)).toHaveLength(1);
+      expect(MAVEN.changesBeyondTests(file)).toHaveLength(1);
   });
 
   it.each([
@@ -91,12 +92,12 @@ describe("an edit to a POM", () => {
     [adding(surefire("<excludes><exclude>**/A*</exclude></excludes>")), "exclude"],
     [adding(surefire("<testFailureIgnore>true</testFailureIgnore>")), "testFailureIgnore"],
   ])("is no repair: %#", (file, fault) => {
-    expect(repairPomFaults(file)).toEqual([expect.stringContaining(fault)]);
+    expect(MAVEN.weakenings(file)).toEqual([expect.stringContaining(fault)]);
   });
 
   it("may add a dependency or a JVM option in a repair", () => {
     expect(
-      repairPomFaults(
+      MAVEN.weakenings(
         adding(`<dependencies>${dependency("a:b:1")}</dependencies>${surefire("<argLine>-ea</argLine>")}`),
       ),
     ).toEqual([]);
@@ -115,14 +116,14 @@ describe("a new test's worth", () => {
       mutants: [mutant(1, "detected", "T#kills"), mutant(2, "detected", "T#killsAgain")],
       blocks: [["T#covers"], ["T#coversAgain", "Old#a"]].map((ids) => ({ className: "Shop", tests: ids })),
     };
-    expect(worthless(tests, { before, coverage: lines(2), traced })).toEqual([tests[1], tests[3]]);
+    expect(uselessTests(tests, { before, coverage: lines(2), traced })).toEqual([tests[1], tests[3]]);
   });
 
   it("is judged for the round as a whole where PIT cannot trace it", () => {
     const tests = [test("a", "other")];
-    expect(worthless(tests, { before, coverage: lines(2), traced: { mutants: [], blocks: [] } })).toEqual([]);
-    expect(worthless(tests, { before, coverage: lines(2), traced: undefined })).toEqual([]);
-    expect(worthless(tests, { before, coverage: lines(1), traced: undefined })).toEqual(tests);
+    expect(uselessTests(tests, { before, coverage: lines(2), traced: { mutants: [], blocks: [] } })).toEqual([]);
+    expect(uselessTests(tests, { before, coverage: lines(2), traced: undefined })).toEqual([]);
+    expect(uselessTests(tests, { before, coverage: lines(1), traced: undefined })).toEqual(tests);
   });
 
   it.each([

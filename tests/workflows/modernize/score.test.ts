@@ -1,12 +1,14 @@
 import { parse } from "csv-parse/sync";
 import { describe, expect, it } from "vitest";
-import { parsePom } from "../../../src/maven/pom.ts";
-import { dependencyReport } from "../../../src/workflows/modernize/dependency-report.ts";
-import { currentJdk, neededJava, possibleTargets, targetJdk } from "../../../src/workflows/modernize/jdks.ts";
-import { meetsThreshold, testabilityOf } from "../../../src/workflows/modernize/score.ts";
+import { MAVEN } from "../../../src/build-tools/maven/index.ts";
+import { parsePom } from "../../../src/build-tools/maven/pom.ts";
+import { PomFiles } from "../../../src/build-tools/maven/pom-files.ts";
+import { dependencyReport } from "../../../src/workflows/modernize/reports/dependencies.ts";
+import { lineRanges, testabilityCsv, testabilityReport } from "../../../src/workflows/modernize/reports/testability.ts";
 import { typedSettings } from "../../../src/workflows/modernize/settings.ts";
-import { bootCandidates, bootLines } from "../../../src/workflows/modernize/target-rules.ts";
-import { lineRanges, testabilityCsv, testabilityReport } from "../../../src/workflows/modernize/testability-report.ts";
+import { currentJdk, neededJava, possibleTargets, targetJdk } from "../../../src/workflows/modernize/setup/jdks.ts";
+import { bootCandidates, bootLines } from "../../../src/workflows/modernize/setup/target-rules.ts";
+import { meetsThreshold, testabilityOf } from "../../../src/workflows/modernize/test/score.ts";
 import { bootParent, pom } from "../../support/poms.ts";
 
 const settings = typedSettings({});
@@ -75,7 +77,7 @@ describe("the dependency report", () => {
   const modules = [
     {
       name: "g:app",
-      pom: "pom.xml",
+      buildFile: "pom.xml",
       dependencies: [{ name: "g:web", version: "1.0", scope: "compile", origin: "g:bom:7" }],
       resolved: [
         { name: "g:web", version: "1.0", scope: "compile", via: [] },
@@ -92,14 +94,24 @@ describe("the dependency report", () => {
         findings: [{ name: "g:yaml", version: "1.3", vulnerabilities: [vulnerability] }],
       },
     };
-    const report = dependencyReport({ modules, scan, releases: { value: { "g:web": ["1.1", "2.0-M1", "20040616"] } } });
+    const report = dependencyReport({
+      tool: MAVEN,
+      modules,
+      scan,
+      releases: { value: { "g:web": ["1.1", "2.0-M1", "20040616"] } },
+    });
     expect(report).toContain("| `g:web` | 1.0 | compile | bom 7 | **1.1** | **1** |");
     expect(report).toContain("| high | GHSA-1 | `g:yaml:1.3` | 2.0 | `g:web` (compile) | a \\| \\<b\\> |");
     expect(report).toContain("OSV data of 2026-01-02");
   });
 
   it("never takes a failed look-up for a clean result", () => {
-    const report = dependencyReport({ modules, scan: { reason: "offline" }, releases: { reason: "offline" } });
+    const report = dependencyReport({
+      tool: MAVEN,
+      modules,
+      scan: { reason: "offline" },
+      releases: { reason: "offline" },
+    });
     expect(report).toContain("| not assessed | not assessed |");
     expect(report).not.toMatch(/none known|up to date/);
   });
@@ -117,7 +129,9 @@ describe("choosing targets", () => {
   });
 
   it("knows that Boot 3 needs Java 17, though the POM does not say so", () => {
-    expect(["2.7.3", "3.0.0"].map((boot) => neededJava([parsePom("pom.xml", pom(bootParent(boot)))]))).toEqual([8, 17]);
+    expect(
+      ["2.7.3", "3.0.0"].map((boot) => neededJava(new PomFiles([parsePom("pom.xml", pom(bootParent(boot)))]))),
+    ).toEqual([8, 17]);
   });
 
   it("reads the project on the oldest JDK that fits, and verifies on the target's own", () => {

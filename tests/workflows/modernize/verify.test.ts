@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { behaviourFault, compareBehaviour } from "../../../src/workflows/modernize/behaviour/compare-behaviour.ts";
+import { behaviourFault, compareBehaviour } from "../../../src/behaviour/compare-behaviour.ts";
 import { coverageFault, missedTargets } from "../../../src/workflows/modernize/code/final-checks.ts";
 import { compareTests, mergeRuns } from "../../../src/workflows/modernize/verify/compare-tests.ts";
 import { redReason } from "../../../src/workflows/modernize/verify/verify.ts";
@@ -62,7 +62,7 @@ describe("after the last build", () => {
   it("the targets must show in the effective POM and the class files", () => {
     const module = (boot) => ({
       name: "m",
-      pom: "pom.xml",
+      buildFile: "pom.xml",
       boot,
       plugins: [],
       properties: { "maven.compiler.release": "25" },

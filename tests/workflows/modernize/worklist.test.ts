@@ -1,11 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { declarationsOf } from "../../../src/maven/declarations.ts";
-import { parsePom } from "../../../src/maven/pom.ts";
-import { editedBytes } from "../../../src/maven/pom-edit.ts";
-import { editsOfAll } from "../../../src/workflows/modernize/code/apply-rows.ts";
-import { bisect } from "../../../src/workflows/modernize/code/bisect.ts";
-import { planWorklist } from "../../../src/workflows/modernize/code/plan-worklist.ts";
-import { batchesOf, unitsOf } from "../../../src/workflows/modernize/code/worklist.ts";
+import { declarationsOf } from "../../../src/build-tools/maven/declarations.ts";
+import { MAVEN } from "../../../src/build-tools/maven/index.ts";
+import { parsePom } from "../../../src/build-tools/maven/pom.ts";
+import { editedBytes } from "../../../src/build-tools/maven/pom-edit.ts";
+import { PomFiles } from "../../../src/build-tools/maven/pom-files.ts";
+import { bisect } from "../../../src/workflows/modernize/code/worklist/bisect.ts";
+import { planWorklist } from "../../../src/workflows/modernize/code/worklist/plan-worklist.ts";
+import { batchesOf, editFor, unitsOf } from "../../../src/workflows/modernize/code/worklist/worklist.ts";
 import { dependency, pom } from "../../support/poms.ts";
 
 /** Plans one module, whose effective model is what Maven would make of `body` under a BOM that manages `managed`. */
@@ -20,7 +21,7 @@ function plan(body, { managed = {}, properties = {}, releases = {}, settings = {
     });
   const module = {
     name: "com.example:app",
-    pom: "pom.xml",
+    buildFile: "pom.xml",
     boot: "4.0.1",
     properties: {},
     dependencies,
@@ -28,7 +29,8 @@ function plan(body, { managed = {}, properties = {}, releases = {}, settings = {
     plugins: [],
   };
   const rows = planWorklist({
-    poms: [parsed],
+    tool: MAVEN,
+    buildFiles: new PomFiles([parsed]),
     modules: [module],
     catalog: [{ poms: ["pom.xml"], management: { dependencies: bom, plugins: [], properties } }],
     releases: { value: releases },
@@ -41,7 +43,7 @@ function plan(body, { managed = {}, properties = {}, releases = {}, settings = {
   return {
     rows,
     lines: rows.map((row) => `${row.stage} ${row.locator} ${row.target_version} ${row.status}`),
-    result: editedBytes(parsed, editsOfAll(pending, [parsed])),
+    result: editedBytes(parsed, editFor(new PomFiles([parsed]), pending)),
   };
 }
 const uses = (...coordinates) => `<dependencies>${coordinates.map((each) => dependency(each)).join("")}</dependencies>`;

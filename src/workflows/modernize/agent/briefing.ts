@@ -1,12 +1,12 @@
 /** What every role of modernize is told, and given to work with. */
-import { delimiter, dirname, join } from "node:path";
+
+import { dirname } from "node:path";
 import { fillPrompt } from "../../../agents/prompt.ts";
 import type { Work } from "../../../engine/index.ts";
-import type { Module } from "../../../maven/effective-pom.ts";
-import { worktreeArgs } from "../../../maven/worktree-args.ts";
+import type { Module } from "../../../jvm/build/module.ts";
 import { typed } from "../../../system/wording.ts";
-import { mavenArgs, settingsOf } from "../settings.ts";
-import type { Bench } from "../toolchain.ts";
+import type { PhaseContext } from "../setup/phase-context.ts";
+import { runnerFor } from "../setup/phase-context.ts";
 
 export function prompt(name: string, values: Record<string, string | number>): string {
   return fillPrompt(new URL(`./prompts/modernize-${name}.md`, import.meta.url), values);
@@ -20,14 +20,10 @@ export function userWishes({ state }: Work): string {
   return reasons.length === 0 ? "" : prompt("wishes", { reasons: reasons.join("\n") });
 }
 
-export function offlineMaven({ work, launcher, jdk }: Bench, modules: readonly Module[]): string {
-  const plugins = modules.flatMap(({ plugins }) => plugins.map(({ name, version }) => `${name}:${version}`));
-  const args = ["-o", "-B", "-q", ...mavenArgs(settingsOf(work)), ...worktreeArgs(plugins.join(" "))];
-  return `JAVA_HOME=${[jdk.home, ...launcher, ...args].map(typed).join(" ")}`;
-}
-
-export function jdkEnvironment({ jdk }: Bench): Record<string, string> {
-  return { JAVA_HOME: jdk.home, PATH: join(jdk.home, "bin") + delimiter + process.env.PATH };
+/** The command line with which an agent runs all tests, or one test class, without a network. */
+export function offlineTests(phase: PhaseContext, modules: readonly Module[], testClass?: string): string {
+  const command = runnerFor(phase, phase.work.dir, () => undefined).offlineTestCommand(modules, testClass);
+  return `JAVA_HOME=${[phase.jdk.home, ...command].map(typed).join(" ")}`;
 }
 
 /** `src/test/java` has its resources beside it. */

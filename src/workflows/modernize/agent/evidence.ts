@@ -1,8 +1,8 @@
 /** A red build as a prompt shows it: grouped by cause, and short. Pure. */
-import type { Module } from "../../../maven/effective-pom.ts";
+import type { Module } from "../../../jvm/build/module.ts";
 import { count, some } from "../../../system/wording.ts";
 import { sourceOfTest, testLabel } from "../verify/compare-tests.ts";
-import type { Verdict } from "../verify/verify.ts";
+import type { CheckedBuild } from "../verify/verify.ts";
 
 const MAX_CAUSES = 25;
 const MAX_PLACES = 8;
@@ -18,7 +18,7 @@ function grouped(noun: string, errors: readonly { cause: string; place: string }
     : lines;
 }
 
-export function errorsByCause({ build, comparison, red }: Verdict, modules: readonly Module[]): string {
+export function errorsByCause({ build, comparison, red }: CheckedBuild, modules: readonly Module[]): string {
   const compiler = (build.failure?.errors ?? []).map(({ file, line, message }) => ({
     // Where a missing class was looked for is no part of the cause. For a method, it names the type.
     cause: message.replace(/(?<=symbol: class \w+); location: .*|; location: (class|interface|enum) .*/, ""),

@@ -3,36 +3,38 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { Suspension, spendingOf, type Work, WorkError, type WorkResult } from "../../../engine/index.ts";
-import { checkJdk } from "../../../maven/jdk.ts";
-import { Releases } from "../../../maven/releases.ts";
+import { assessed } from "../../../jvm/assessed.ts";
+import type { BuildTool } from "../../../jvm/build/build-tool.ts";
+import { Releases } from "../../../jvm/build/module.ts";
+import { checkJdk } from "../../../jvm/jdk.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
 import { messageOf } from "../../../system/errors.ts";
 import { roleFor } from "../agent/roles.ts";
-import { assessed, readTask } from "../assessment.ts";
-import { behaviourReport } from "../behaviour/behaviour-report.ts";
-import { dependencyReport } from "../dependency-report.ts";
 import { DetermineOutputs } from "../determine/targets.ts";
-import { openBench, readFacts } from "../discover/facts.ts";
-import { RELEASES_TASK } from "../inventory.ts";
-import { locateJdks, targetJdk } from "../jdks.ts";
-import { lineCoverageOf } from "../score.ts";
+import { openPhase, readFacts } from "../discover/facts.ts";
+import { behaviourReport } from "../reports/behaviour.ts";
+import { buildReport } from "../reports/build.ts";
+import { changeLog } from "../reports/change-log.ts";
+import { dependencyReport } from "../reports/dependencies.ts";
+import { summaryReport } from "../reports/summary.ts";
 import { settingsOf } from "../settings.ts";
-import { testedStart } from "../test/standing.ts";
+import { locateJdks, targetJdk } from "../setup/jdks.ts";
+import { RELEASES_TASK } from "../tasks/inventory.ts";
+import { readTask } from "../tasks/task.ts";
+import { scanPackages, vulnerabilityCount } from "../tasks/vulnerabilities.ts";
+import { lineCoverageOf } from "../test/score.ts";
+import { testedStart } from "../test/tested-commit.ts";
 import type { Build } from "../verify/build.ts";
 import { passed } from "../verify/compare-tests.ts";
-import { flakyTests, type Verdict, Verifier } from "../verify/verify.ts";
-import { scanPackages, vulnerabilityCount } from "../vulnerabilities.ts";
-import { buildReport } from "./build-report.ts";
-import { changeLog } from "./change-log.ts";
+import { type CheckedBuild, flakyTests, Verifier } from "../verify/verify.ts";
 import { type Coding, RedBuild } from "./coding.ts";
 import { confirmedModules } from "./confirm-targets.ts";
 import { coverageFault } from "./final-checks.ts";
-import { repairMajors } from "./major-bumps.ts";
 import { Found, migrateStage, readMigration } from "./migrate-stage.ts";
 import { readRepairs } from "./repair.ts";
-import { summaryReport } from "./summary-report.ts";
-import { readWorklist } from "./worklist.ts";
-import { ensureWorklist, workThrough } from "./worklist-stages.ts";
+import { repairMajors } from "./worklist/major-bumps.ts";
+import { ensureWorklist, workThrough } from "./worklist/work-through.ts";
+import { readWorklist } from "./worklist/worklist.ts";
 
 const Progress = z.object({
   recipes_applied: z._default(z.boolean(), false),
@@ -40,8 +42,8 @@ const Progress = z.object({
 });
 
 /** Names every problem before anything is touched. */
-async function preflight(work: Work): Promise<Coding> {
-  const facts = readFacts(work);
+async function preflight(work: Work, tools: readonly BuildTool[]): Promise<Coding> {
+  const facts = readFacts(work, tools);
   const { target_java: java, target_spring_boot: boot } = work.in("determine").outputs(DetermineOutputs);
   const start = testedStart(work, facts);
   const problems: string[] = [];
@@ -55,19 +57,19 @@ async function preflight(work: Work): Promise<Coding> {
   if (!jdk || problems.length > 0) throw new Error(problems.join("\n"));
 
   const branch = `modernization/coding-agent-${work.state.run_id}`;
-  const bench = { ...(await openBench(work, facts, { commit: start.commit, branch })), jdk };
+  const phase = { ...(await openPhase(work, facts, { commit: start.commit, branch })), jdk };
   work.setOutputs({ branch });
-  const verifier = new Verifier(bench, { ...facts.baseline, modules: facts.modules, build: start.build });
-  return { ...bench, facts, target: { java, boot, jdk }, branch, start, verifier, repairer: roleFor(work, "Repairer") };
+  const verifier = new Verifier(phase, { ...facts.baseline, modules: facts.modules, build: start.build });
+  return { ...phase, facts, target: { java, boot, jdk }, branch, start, verifier, repairer: roleFor(work, "Repairer") };
 }
 
-async function endCoverage({ verifier, start }: Coding, final: Verdict): Promise<Build["coverage"]> {
+async function endCoverage({ verifier, start }: Coding, final: CheckedBuild): Promise<Build["coverage"]> {
   if (final.build.coverage.value || !start.build.coverage.value) return final.build.coverage;
   return (await verifier.verify(final.build.tree, "measured", "Measure coverage")).build.coverage;
 }
 
 /** The reports that are written however Code ends. */
-function writeReports(coding: Coding, verdict: Verdict, fault: string | undefined): void {
+function writeReports(coding: Coding, verdict: CheckedBuild, fault: string | undefined): void {
   const { work, facts, start } = coding;
   const migration = readMigration(coding);
   writeAtomic(
@@ -109,7 +111,7 @@ async function finish(coding: Coding): Promise<WorkResult<"build green">> {
   ]);
   const report = join(work.runFolder, "modernization-summary-report.md");
   writeReports(coding, verdict, undefined);
-  writeAtomic(join(work.dir, "dependency-report.md"), dependencyReport({ modules, releases, scan }));
+  writeAtomic(join(work.dir, "dependency-report.md"), dependencyReport({ tool: coding.tool, modules, releases, scan }));
   writeAtomic(
     report,
     summaryReport({
@@ -153,8 +155,8 @@ function explained(coding: Coding, { verdict, message }: RedBuild): Error {
   );
 }
 
-export async function code(work: Work): Promise<WorkResult<"build green">> {
-  const coding = await preflight(work);
+export async function code(work: Work, tools: readonly BuildTool[]): Promise<WorkResult<"build green">> {
+  const coding = await preflight(work, tools);
   const { worktree } = coding;
   // What is in the worktree when an entry begins is a person's. What appears later, no commit holding it, is half-made.
   const found = await work.step({ id: "found", title: "", result: Found }, async () => ({

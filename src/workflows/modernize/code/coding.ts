@@ -1,12 +1,12 @@
 import type { Role } from "../../../engine/index.ts";
 import type { Facts } from "../discover/facts.ts";
-import type { Target } from "../migration-request.ts";
-import type { Bench } from "../toolchain.ts";
+import type { Target } from "../setup/migration-request.ts";
+import type { PhaseContext } from "../setup/phase-context.ts";
 import type { Build } from "../verify/build.ts";
-import type { Verdict, Verifier } from "../verify/verify.ts";
+import type { CheckedBuild, Verifier } from "../verify/verify.ts";
 
-/** What Code's stages share. The bench runs on the target JDK. */
-export interface Coding extends Bench {
+/** What Code's stages share. The phase runs on the target JDK. */
+export interface Coding extends PhaseContext {
   facts: Facts;
   target: Target;
   branch: string;
@@ -18,9 +18,9 @@ export interface Coding extends Bench {
 
 /** Code could not get to green. The verdict goes into the build report. */
 export class RedBuild extends Error {
-  readonly verdict: Verdict;
+  readonly verdict: CheckedBuild;
 
-  constructor(verdict: Verdict, reason: string) {
+  constructor(verdict: CheckedBuild, reason: string) {
     super(reason);
     this.verdict = verdict;
   }

@@ -1,17 +1,16 @@
 /** What a green build does not show by itself. Pure. */
 
-import type { Module } from "../../../maven/effective-pom.ts";
-import { javaOfModule } from "../../../maven/stack.ts";
+import type { Module } from "../../../jvm/build/module.ts";
 import { percent } from "../../../system/markdown.ts";
 import { some } from "../../../system/wording.ts";
-import { lineCoverageOf } from "../score.ts";
-import type { Stack } from "../target-rules.ts";
+import type { Stack } from "../setup/target-rules.ts";
+import { lineCoverageOf } from "../test/score.ts";
 import type { Build } from "../verify/build.ts";
 
-/** Where the effective POM or the class files fall short of the targets. A green build on the old versions is no upgrade. */
+/** Where the build or the class files fall short of the targets. A green build on the old versions is no upgrade. */
 export function missedTargets(target: Stack, modules: readonly Module[], releases: Build["releases"]): string[] {
   return modules.flatMap((module) => {
-    const [compiled, declared] = [releases[module.name], javaOfModule(module)];
+    const [compiled, declared] = [releases[module.name], module.java];
     const misses = [
       compiled !== undefined &&
         compiled !== target.java &&
@@ -19,13 +18,13 @@ export function missedTargets(target: Stack, modules: readonly Module[], release
       compiled !== undefined &&
         declared !== undefined &&
         declared !== target.java &&
-        `its effective POM sets Java ${declared}, not ${target.java}`,
+        `its build sets Java ${declared}, not ${target.java}`,
       target.boot &&
         module.boot &&
         module.boot !== target.boot &&
         `it gets Spring Boot ${module.boot}, not ${target.boot}`,
     ];
-    return misses.flatMap((miss) => (miss ? [`${module.pom}: ${miss}`] : []));
+    return misses.flatMap((miss) => (miss ? [`${module.buildFile}: ${miss}`] : []));
   });
 }
 

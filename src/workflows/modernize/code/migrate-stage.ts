@@ -2,14 +2,14 @@
 
 import { relative } from "node:path";
 import * as z from "zod/mini";
-import { MavenError } from "../../../maven/failure.ts";
+import { BuildError } from "../../../jvm/build/failure.ts";
+import { Migration, migrate } from "../../../migration/index.ts";
 import { formatEdits } from "../agent/take-edits.ts";
-import { readTask, runTask, type Task } from "../assessment.ts";
-import { Migration, migrate } from "../migration/index.ts";
-import { migrationRequest } from "../migration-request.ts";
-import { changesPhrase, stackPhrase } from "../phrases.ts";
-import { toolInputs } from "../toolchain.ts";
-import { describeVerdict, type Verdict } from "../verify/verify.ts";
+import { changesPhrase, stackPhrase } from "../reports/phrases.ts";
+import { migrationRequest } from "../setup/migration-request.ts";
+import { toolInputs } from "../setup/phase-context.ts";
+import { readTask, runTask, type Task } from "../tasks/task.ts";
+import { type CheckedBuild, describeBuild } from "../verify/verify.ts";
 import { type Coding, RedBuild } from "./coding.ts";
 import { applyRecipes, factsAt, type Position } from "./recipes.ts";
 import { recordRepair, repair, repairLines } from "./repair.ts";
@@ -50,7 +50,7 @@ async function runMigration(coding: Coding, from: string): Promise<Migrated> {
     const migration = await migrate(await migrationRequest(coding, facts, target, dir, progress));
     const tree = await worktree.snapshot(migration.created);
     const { unresolved } = migration;
-    if (unresolved?.failure.kind === "download") throw new MavenError(unresolved.failure, unresolved.log);
+    if (unresolved?.failure.kind === "download") throw new BuildError(unresolved.failure, unresolved.log);
     return {
       tree,
       migration: {
@@ -61,8 +61,8 @@ async function runMigration(coding: Coding, from: string): Promise<Migrated> {
   });
 }
 
-function messageOf(subject: string, body: readonly string[], verdict: Verdict): string {
-  const parts = [verdict.red ? subject + NOT_VERIFIED : subject, body.join("\n"), `Build: ${describeVerdict(verdict)}`];
+function messageOf(subject: string, body: readonly string[], verdict: CheckedBuild): string {
+  const parts = [verdict.red ? subject + NOT_VERIFIED : subject, body.join("\n"), `Build: ${describeBuild(verdict)}`];
   return parts.filter(Boolean).join("\n\n");
 }
 
@@ -77,14 +77,14 @@ function upgradeSummary({ facts, target }: Coding, { changes }: Migration): [sub
 }
 
 /** A failed download or a timeout is the machine's fault, and no edit mends it. */
-function repairUpgrade(coding: Coding, red: Verdict): ReturnType<typeof repair> | undefined {
+function repairUpgrade(coding: Coding, red: CheckedBuild): ReturnType<typeof repair> | undefined {
   const { facts, target, repairer } = coding;
   if (!repairer || !red.red || ["download", "timeout"].includes(red.build.failure?.kind ?? "")) return undefined;
   const [from, to] = [
     stackPhrase(facts.java, facts.spring_boot),
     stackPhrase(target.java, target.boot ?? facts.spring_boot),
   ];
-  const goal = `The Maven project in this folder was just moved from ${from} to ${to}. A tool made the mechanical edits, which \`git diff ${coding.start.commit.slice(0, 12)}\` shows, and left the build red.`;
+  const goal = `The ${coding.tool.name} project in this folder was just moved from ${from} to ${to}. A tool made the mechanical edits, which \`git diff ${coding.start.commit.slice(0, 12)}\` shows, and left the build red.`;
   return repair(coding, repairer, {
     id: "repair",
     what: "the upgrade",
@@ -95,11 +95,11 @@ function repairUpgrade(coding: Coding, red: Verdict): ReturnType<typeof repair> 
 }
 
 /** Gives the verdict on the branch's tree, which is green. Red work is committed too, marked as not verified. */
-export async function migrateStage(coding: Coding, found: Found): Promise<Verdict> {
+export async function migrateStage(coding: Coding, found: Found): Promise<CheckedBuild> {
   const { work, worktree, verifier, target } = coding;
   const title = `Build on JDK ${target.jdk.version}`;
   const from: Position = found.migrated || found.recipes_applied ? found : await applyRecipes(coding, found);
-  let verdict: Verdict;
+  let verdict: CheckedBuild;
   let summary: [subject: string, body: string[]];
   if (found.migrated) {
     const isEdited = found.tree !== (await worktree.treeOf(found.head));

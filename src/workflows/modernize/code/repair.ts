@@ -1,20 +1,22 @@
 /** Gives a red tree to the agent, turn after turn. The engine checks each edit and builds it; nothing said is believed. */
+
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { asData } from "../../../agents/prompt.ts";
 import type { Role } from "../../../engine/index.ts";
+import { isBuildFile } from "../../../jvm/build/module.ts";
+import { jdkEnvironment } from "../../../jvm/build/run-program.ts";
+import type { Finding } from "../../../jvm/edit/change.ts";
+import { loadJavaParser } from "../../../jvm/sources/java/parser.ts";
 import { some } from "../../../system/wording.ts";
-import { jdkEnvironment, offlineMaven, prompt, testFoldersOf, userWishes } from "../agent/briefing.ts";
+import { offlineTests, prompt, testFoldersOf, userWishes } from "../agent/briefing.ts";
 import { errorsByCause } from "../agent/evidence.ts";
+import { changedFiles, isBelow } from "../agent/integrity/changed-files.ts";
+import { testChanges } from "../agent/integrity/test-integrity.ts";
 import { fetchForOffline } from "../agent/offline.ts";
 import { takeEdits } from "../agent/take-edits.ts";
-import { changedFiles, isBelow } from "../integrity/changed-files.ts";
-import { repairPomFaults } from "../integrity/pom-integrity.ts";
-import { testChanges } from "../integrity/test-integrity.ts";
-import type { Finding } from "../migration/index.ts";
-import { loadJavaParser } from "../migration/index.ts";
 import { settingsOf } from "../settings.ts";
-import type { Verdict } from "../verify/verify.ts";
+import type { CheckedBuild } from "../verify/verify.ts";
 import type { Coding } from "./coding.ts";
 import { missedIn } from "./confirm-targets.ts";
 
@@ -24,7 +26,7 @@ export interface RepairJob {
   /** As in "Repair the upgrade". */
   what: string;
   goal: string;
-  red: Verdict;
+  red: CheckedBuild;
   /** What the migration saw and could not mend. */
   findings?: readonly Finding[];
   /** Why a tree no longer has what was to be repaired, if it has not. */
@@ -41,11 +43,14 @@ export const Repair = z.object({
 });
 export type Repair = z.infer<typeof Repair>;
 
-/** What decides how Maven itself runs. */
-const LAUNCH_FILES = [".mvn", "mvnw", "mvnw.cmd"];
 const MAX_FINDINGS = 20;
 
-function evidenceOf({ work, facts }: Coding, job: RepairJob, verdict: Verdict, refusal: string | undefined): string {
+function evidenceOf(
+  { work, facts }: Coding,
+  job: RepairJob,
+  verdict: CheckedBuild,
+  refusal: string | undefined,
+): string {
   const findings = (job.findings ?? [])
     .slice(0, MAX_FINDINGS)
     .map(({ file, line, message, link }) => `${file}${line ? `:${line}` : ""}: ${message} ${link ?? ""}`);
@@ -72,7 +77,7 @@ async function inspect(
     await loadJavaParser(),
     files.filter(({ path }) => isBelow(path, folders)),
   );
-  const poms = files.filter(({ path }) => coding.facts.modules.some(({ pom }) => pom === path));
+  const buildFiles = files.filter(({ path }) => isBuildFile(path, coding.facts.modules));
   const isRewritten = ({ file, line }: Finding): boolean =>
     files.some(
       ({ path, before, after = "" }) =>
@@ -82,12 +87,12 @@ async function inspect(
     mended: (job.findings ?? []).filter(isRewritten).map(({ file, line }) => `${file}:${line}`),
     files: files.map(({ path }) => path),
     expectations: tests.expectations,
-    faults: [...tests.losses, ...poms.flatMap(repairPomFaults)],
+    faults: [...tests.losses, ...buildFiles.flatMap((file) => coding.tool.weakenings(file))],
   };
 }
 
 /** The verdict on an edit, or why the edit is refused. */
-async function judge(coding: Coding, job: RepairJob, id: string, tree: string): Promise<Verdict | string> {
+async function judge(coding: Coding, job: RepairJob, id: string, tree: string): Promise<CheckedBuild | string> {
   // A step, since a replay must leave the worktree to a later turn that is under way.
   const faults = await coding.work.step({ id: `${id}-check`, title: "", result: z.array(z.string()) }, async () => {
     const undone = await job.undoes?.(tree);
@@ -106,7 +111,7 @@ export async function repair(
   coding: Coding,
   role: Role,
   job: RepairJob,
-): Promise<{ verdict: Verdict; repair: Repair }> {
+): Promise<{ verdict: CheckedBuild; repair: Repair }> {
   const { work, worktree, facts } = coding;
   let verdict = job.red;
   let refusal: string | undefined;
@@ -118,14 +123,14 @@ export async function repair(
       id,
       title: `Repair ${job.what}, turn ${turn}`,
       role,
-      prompt: prompt("repair", { ...told, goal: job.goal, maven: offlineMaven(coding, coding.facts.modules) }),
+      prompt: prompt("repair", { ...told, goal: job.goal, test_command: offlineTests(coding, facts.modules) }),
       followUp: turn > 1 ? prompt("repair-again", told) : undefined,
       scope: {
         worktree: { own: worktree, tree },
         writes: ["."],
-        except: LAUNCH_FILES,
+        except: coding.tool.launchFiles,
         builds: true,
-        env: jdkEnvironment(coding),
+        env: jdkEnvironment(coding.jdk),
       },
     });
     const edited = faults.length > 0 ? undefined : await takeEdits(coding, facts.modules, id, tree);

@@ -2,17 +2,17 @@
 import { join } from "node:path";
 import { asData } from "../../../agents/prompt.ts";
 import type { Role } from "../../../engine/index.ts";
+import type { Assessed } from "../../../jvm/assessed.ts";
 import { some } from "../../../system/wording.ts";
 import { prompt, userWishes } from "../agent/briefing.ts";
-import type { Assessed } from "../assessment.ts";
-import { stackPhrase } from "../phrases.ts";
-import type { Bench } from "../toolchain.ts";
-import { type Plan, planReport } from "./plan-report.ts";
+import { stackPhrase } from "../reports/phrases.ts";
+import { type Plan, planReport } from "../reports/plan.ts";
+import type { PhaseContext } from "../setup/phase-context.ts";
 
 const MAX_PLAN = 24_000;
 const REPORTS = ["dependency-report.md", "plugin-report.md", "testability-report.md", "../discover/discover-report.md"];
 
-export async function assessPlan({ work, worktree }: Bench, role: Role, plan: Plan): Promise<Assessed<string>> {
+export async function assessPlan({ work, worktree }: PhaseContext, role: Role, plan: Plan): Promise<Assessed<string>> {
   const { facts, java, release } = plan;
   const { text, faults } = await work.turn({
     id: "assessment",

@@ -2,64 +2,66 @@
 
 import { join } from "node:path";
 import type { Work, WorkResult } from "../../../engine/index.ts";
+import { type Assessed, assess } from "../../../jvm/assessed.ts";
+import type { BuildTool } from "../../../jvm/build/build-tool.ts";
+import { Migration, previewMigration } from "../../../migration/index.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
 import { decimal } from "../../../system/markdown.ts";
 import { count } from "../../../system/wording.ts";
 import { confirmProgram, roleFor } from "../agent/roles.ts";
-import { type Assessed, assess, optionalTask, runTask } from "../assessment.ts";
-import { planWorklist } from "../code/plan-worklist.ts";
-import { dependencyReport, pluginReport } from "../dependency-report.ts";
+import { planWorklist } from "../code/worklist/plan-worklist.ts";
 import { collect } from "../discover/discover.ts";
-import { type Facts, openBench, readFacts } from "../discover/facts.ts";
-import { pomsAt } from "../inventory.ts";
-import { locateJdks, targetJdk } from "../jdks.ts";
-import { Migration, previewMigration } from "../migration/index.ts";
-import { migrationRequest, type Target } from "../migration-request.ts";
-import { changesPhrase } from "../phrases.ts";
-import { meetsThreshold, testabilityOf } from "../score.ts";
+import { type Facts, openPhase, readFacts } from "../discover/facts.ts";
+import { dependencyReport, pluginReport } from "../reports/dependencies.ts";
+import { changesPhrase } from "../reports/phrases.ts";
+import { planReport } from "../reports/plan.ts";
+import { testabilityCsv, testabilityReport } from "../reports/testability.ts";
 import { settingsOf } from "../settings.ts";
-import { testabilityCsv, testabilityReport } from "../testability-report.ts";
-import { type Bench, toolInputs } from "../toolchain.ts";
+import { locateJdks, targetJdk } from "../setup/jdks.ts";
+import { migrationRequest, type Target } from "../setup/migration-request.ts";
+import { type PhaseContext, toolInputs } from "../setup/phase-context.ts";
+import { buildFilesAt } from "../tasks/inventory.ts";
+import { optionalTask, runTask } from "../tasks/task.ts";
+import { meetsThreshold, testabilityOf } from "../test/score.ts";
 import { assessPlan } from "./assess-plan.ts";
-import { planReport } from "./plan-report.ts";
 import { chooseBoot, chooseJava, DetermineOutputs } from "./targets.ts";
 
 /** Migrates Discover's scratch worktree, notes what changed, and puts it back. */
-function preview(bench: Bench, facts: Facts, target: Target): Promise<Assessed<Migration>> {
+function preview(phase: PhaseContext, facts: Facts, target: Target): Promise<Assessed<Migration>> {
   const task = optionalTask({
     id: "migration-preview",
     title: "Preview the migration",
     data: Migration,
-    inputs: [facts.tree, target, toolInputs(bench)],
+    inputs: [facts.tree, target, toolInputs(phase)],
     note: ({ changes }) => changesPhrase(changes),
   });
-  return runTask(bench.work, task, async (dir, progress) => {
-    await bench.worktree.checkout(facts.tree);
+  return runTask(phase.work, task, async (dir, progress) => {
+    await phase.worktree.checkout(facts.tree);
     const migration = await assess(async () =>
-      previewMigration(await migrationRequest(bench, facts, target, dir, progress)),
+      previewMigration(await migrationRequest(phase, facts, target, dir, progress)),
     );
-    await bench.worktree.snapshot();
-    await bench.worktree.checkout(facts.tree);
+    await phase.worktree.snapshot();
+    await phase.worktree.checkout(facts.tree);
     return migration;
   });
 }
 
-export async function determine(work: Work): Promise<WorkResult<"plan written">> {
+export async function determine(work: Work, tools: readonly BuildTool[]): Promise<WorkResult<"plan written">> {
   const { rejection } = work.state;
-  const facts = rejection === undefined ? readFacts(work) : await collect(work);
+  const facts = rejection === undefined ? readFacts(work, tools) : await collect(work, tools);
   const settings = settingsOf(work);
   const jdks = await locateJdks(settings, work.project.dir);
   await confirmProgram(work);
   const java = await chooseJava(work, facts, jdks);
   const jdk = targetJdk(jdks, java);
-  const bench = { ...(await openBench(work.in("discover"), facts, { commit: facts.commit })), work };
-  const poms = await pomsAt(bench, facts.tree);
-  const release = await chooseBoot(bench, facts, java);
-  const migration = await preview(bench, facts, { java, boot: release?.version, jdk });
+  const phase = { ...(await openPhase(work.in("discover"), facts, { commit: facts.commit })), work };
+  const buildFiles = await buildFilesAt(phase, facts.tree);
+  const release = await chooseBoot(phase, facts, java);
+  const migration = await preview(phase, facts, { java, boot: release?.version, jdk });
 
   const measurements = { coverage: facts.baseline.build.coverage, mutants: facts.mutants };
   const testability = testabilityOf(measurements, settings);
-  const worklist = planWorklist({ ...facts, poms, settings, mentions: [] });
+  const worklist = planWorklist({ ...facts, buildFiles, settings, mentions: [] });
   const outputs: DetermineOutputs = {
     testability_score: testability.total.score,
     target_java: java,
@@ -76,7 +78,7 @@ export async function determine(work: Work): Promise<WorkResult<"plan written">>
   for (const [name, content] of Object.entries(files)) writeAtomic(join(work.dir, name), content);
   const [assessor, hasTester] = [roleFor(work, "Assessor"), roleFor(work, "Tester") !== undefined];
   const plan = { facts, java, release, migration, testability, worklist, settings, rejection, hasTester };
-  const assessment = assessor && (await assessPlan(bench, assessor, plan));
+  const assessment = assessor && (await assessPlan(phase, assessor, plan));
   writeAtomic(join(work.dir, "modernization-plan.md"), planReport({ ...plan, assessment }));
   work.setOutputs(outputs);
   return { outcome: "plan written", report: join(work.dir, "modernization-plan.md"), review: { tree: facts.tree } };

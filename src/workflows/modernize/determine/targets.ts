@@ -2,13 +2,13 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Work } from "../../../engine/index.ts";
-import { BootRelease, resolveBootRelease } from "../../../maven/boot-release.ts";
-import { BOOT_BOM } from "../../../maven/stack.ts";
+import { BOOT_BOM } from "../../../jvm/stack.ts";
+import { BootChoice, firstCompleteBoot } from "../../../migration/choose-boot.ts";
 import type { Facts } from "../discover/facts.ts";
-import { installJdk, type Jdks, possibleTargets } from "../jdks.ts";
 import { DEFAULT_JAVA, settingsOf } from "../settings.ts";
-import { bootCandidates, bootLines, leastJavaFor, requireUpgrade } from "../target-rules.ts";
-import { type Bench, cacheDir, mavenOn, toolInputs } from "../toolchain.ts";
+import { installJdk, type Jdks, possibleTargets } from "../setup/jdks.ts";
+import { cacheDir, type PhaseContext, runnerFor, toolInputs } from "../setup/phase-context.ts";
+import { bootCandidates, bootLines, leastJavaFor, requireUpgrade } from "../setup/target-rules.ts";
 
 export const DetermineOutputs = z.object({
   testability_score: z.number(),
@@ -50,8 +50,8 @@ export async function chooseJava(work: Work, facts: Facts, jdks: Jdks): Promise<
   return Number(await choose(work, "MODERNIZATION_TARGET_JAVA_VERSION", text, possible.map(String), String(fallback)));
 }
 
-export async function chooseBoot(bench: Bench, facts: Facts, java: number): Promise<BootRelease | undefined> {
-  const { work } = bench;
+export async function chooseBoot(phase: PhaseContext, facts: Facts, java: number): Promise<BootChoice | undefined> {
+  const { work } = phase;
   const current = facts.spring_boot;
   if (!current || facts.spring_boot_set_by) {
     const why = current ? "its Boot version is set outside the repository" : "it does not use Spring Boot";
@@ -68,16 +68,19 @@ export async function chooseBoot(bench: Bench, facts: Facts, java: number): Prom
   const step = {
     id: "boot-release",
     title: `Download Spring Boot ${wanted}`,
-    inputs: [candidates, facts.tree, toolInputs(bench)],
-    result: BootRelease,
-    keep: ({ passedOver }: BootRelease) => passedOver.length === 0,
-    describe: ({ version, passedOver }: BootRelease) => ({
-      note: [version, ...passedOver.map((each) => `${each.version} is listed but not whole`)].join("; "),
+    inputs: [candidates, facts.tree, toolInputs(phase)],
+    result: BootChoice,
+    keep: ({ passedOver }: BootChoice) => passedOver.length === 0,
+    describe: ({ version, passedOver }: BootChoice) => ({
+      note: [
+        version,
+        ...passedOver.map((each) => `${each.version} is published, but some of its modules could not be downloaded`),
+      ].join("; "),
     }),
   };
   return work.step(step, (progress) =>
-    resolveBootRelease(
-      mavenOn(bench, join(work.dir, "dependency-analysis"), progress),
+    firstCompleteBoot(
+      runnerFor(phase, join(work.dir, "dependency-analysis"), progress),
       candidates,
       facts.modules,
       cacheDir(),

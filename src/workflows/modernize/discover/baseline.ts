@@ -2,20 +2,22 @@
 
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { classOfSource, sourcesIn } from "../../../maven/build-output.ts";
-import type { Module } from "../../../maven/effective-pom.ts";
-import { describeFailure } from "../../../maven/failure.ts";
-import { fetchJacoco, hasOwnJacoco } from "../../../maven/jacoco.ts";
-import { repositoriesOf } from "../../../maven/probe.ts";
-import { effectiveBoot } from "../../../maven/stack.ts";
-import type { TestCase } from "../../../maven/test-reports.ts";
+import { compileRecorder } from "../../../behaviour/recorder.ts";
+import { type Assessed, assess } from "../../../jvm/assessed.ts";
+import type { CoverageSetup } from "../../../jvm/build/build-result.ts";
+import { describeFailure } from "../../../jvm/build/failure.ts";
+import type { Module } from "../../../jvm/build/module.ts";
+import { repositoriesOf } from "../../../jvm/build/module.ts";
+import { classOfSource, sourcesIn } from "../../../jvm/results/build-output.ts";
+import { fetchJacoco } from "../../../jvm/results/coverage.ts";
+import type { TestCase } from "../../../jvm/results/test-reports.ts";
+import { effectiveBoot } from "../../../jvm/stack.ts";
 import { percent } from "../../../system/markdown.ts";
-import { type Assessed, assess, runTask, type Task } from "../assessment.ts";
-import { compileRecorder } from "../behaviour/recorder.ts";
-import { describeTests } from "../phrases.ts";
-import { lineCoverageOf } from "../score.ts";
-import { type Bench, mavenOn, toolInputs } from "../toolchain.ts";
-import { type Build, type CoverageSetup, runBuild } from "../verify/build.ts";
+import { describeTests } from "../reports/phrases.ts";
+import { type PhaseContext, runnerFor, toolInputs } from "../setup/phase-context.ts";
+import { runTask, type Task } from "../tasks/task.ts";
+import { lineCoverageOf } from "../test/score.ts";
+import { type Build, runBuild } from "../verify/build.ts";
 import { BASELINE_TASK, BaselineData } from "./facts.ts";
 
 /** A build can be green with none of its JUnit 4 tests run. */
@@ -40,21 +42,21 @@ function neverRun(
   });
 }
 
-function failureOf({ failure, log }: Build, { work, jdk }: Bench): Error | undefined {
+function failureOf({ failure, log }: Build, { work, jdk }: PhaseContext): Error | undefined {
   if (!failure) return undefined;
   const advice =
     failure.kind === "download"
-      ? "The project's dependencies could not be downloaded. Check the network and your settings.xml."
-      : `The project does not build on JDK ${jdk.version}, before any change of ours. Mend it and commit, or name the JDK that it needs in MODERNIZATION_CURRENT_JAVA_HOME.`;
+      ? "The project's dependencies could not be downloaded. Check the network and your repository settings."
+      : `The project does not build on JDK ${jdk.version}, before any change of ours. Fix it and commit, or name the JDK that it needs in MODERNIZATION_CURRENT_JAVA_HOME.`;
   return new Error(`${advice}\n${describeFailure(failure)}\nLog: ${join(work.runFolder, log)}`);
 }
 
-export function baselineTask(bench: Bench, tree: string, modules: readonly Module[]): Promise<BaselineData> {
+export function baselineTask(phase: PhaseContext, tree: string, modules: readonly Module[]): Promise<BaselineData> {
   const task: Task<BaselineData> = {
     id: BASELINE_TASK,
     title: "Build, test and measure coverage",
     data: BaselineData,
-    inputs: [tree, toolInputs(bench)],
+    inputs: [tree, toolInputs(phase)],
     // Red tests may have been waiting for something on the machine, such as a database.
     keep: ({ build }) => build.coverage.reason === undefined && !build.tests.some(({ status }) => status === "failed"),
     describe: ({ build: { tests, coverage } }) => ({
@@ -62,31 +64,31 @@ export function baselineTask(bench: Bench, tree: string, modules: readonly Modul
       problem: coverage.reason !== undefined || tests.some(({ status }) => status === "failed"),
     }),
   };
-  return runTask(bench.work, task, async (dir, progress) => {
-    const jars = await assess(() => fetchJacoco(mavenOn(bench, dir, progress), repositoriesOf(modules)));
+  return runTask(phase.work, task, async (dir, progress) => {
+    const jars = await assess(() => fetchJacoco(runnerFor(phase, dir, progress), repositoriesOf(modules)));
     const recorder = await assess(async () => {
       if (!effectiveBoot(modules)) throw new Error("the project does not use Spring Boot");
       const classesDir = join(dir, "recorder/classes");
-      await compileRecorder(mavenOn(bench, dir, progress), classesDir);
-      return relative(bench.work.runFolder, classesDir);
+      await compileRecorder(runnerFor(phase, dir, progress).setup, classesDir);
+      return relative(phase.work.runFolder, classesDir);
     });
     const measure = async (agent: CoverageSetup["agent"]): Promise<Omit<BaselineData, "neverRun">> => {
       const coverage: Assessed<CoverageSetup> =
         jars.reason === undefined ? { value: { jars: jars.value, agent } } : jars;
       const build = await runBuild(
-        bench,
+        phase,
         { tree, modules, dir, logName: `build-${agent}-agent`, coverage, recorder },
         progress,
       );
-      const error = failureOf(build, bench);
+      const error = failureOf(build, phase);
       if (error) throw error;
       return build.unmeasured.length > 0 ? measure("replacing") : { build, coverage, recorder };
     };
-    const measured = await measure(modules.some(hasOwnJacoco) ? "own" : "attached");
-    const { projectDir } = bench.worktree;
+    const measured = await measure(phase.tool.ownCoverage(modules).measures ? "own" : "attached");
+    const { projectDir } = phase.worktree;
     return {
       ...measured,
-      neverRun: neverRun(projectDir, await bench.worktree.projectFiles(), modules, measured.build.tests),
+      neverRun: neverRun(projectDir, await phase.worktree.projectFiles(), modules, measured.build.tests),
     };
   });
 }

@@ -1,29 +1,28 @@
-/** Discover collects, and judges nothing. */
+/** Discover collects facts about the project. It makes no decision. */
 
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { firstInstalled } from "../../../agents/programs.ts";
 import { NO_AGENT } from "../../../agents/roles.ts";
-import type { Work, WorkResult, Worktree } from "../../../engine/index.ts";
-import type { Catalog } from "../../../maven/catalog.ts";
-import { BOOT_CORE } from "../../../maven/effective-pom.ts";
-import { Jdk } from "../../../maven/jdk.ts";
-import { chooseLauncher, Launcher } from "../../../maven/launcher.ts";
-import { readSbom } from "../../../maven/sbom.ts";
-import { BOOT_BOM, bootDeclarations, effectiveBoot, effectiveJava } from "../../../maven/stack.ts";
+import type { Work, WorkResult } from "../../../engine/index.ts";
+import { type BuildTool, Launcher } from "../../../jvm/build/build-tool.ts";
+import type { Catalog } from "../../../jvm/build/catalog.ts";
+import { Jdk } from "../../../jvm/jdk.ts";
+import { readSbom } from "../../../jvm/results/sbom.ts";
+import { BOOT_BOM, BOOT_CORE, choosesBoot, effectiveBoot, effectiveJava } from "../../../jvm/stack.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
 import { count } from "../../../system/wording.ts";
-import { readCommitted } from "../check-input.ts";
-import { catalogTask, pomsAt, releasesTask } from "../inventory.ts";
-import { currentJdk, locateJdks, neededJava } from "../jdks.ts";
-import { testMutants } from "../mutation.ts";
+import { discoverReport, taskSummary } from "../reports/discover.ts";
 import { settingsOf } from "../settings.ts";
-import { bootCandidates, requireUpgrade } from "../target-rules.ts";
-import { type Bench, mavenOn, mavenProgram } from "../toolchain.ts";
+import { readCommitted } from "../setup/committed-project.ts";
+import { currentJdk, locateJdks, neededJava } from "../setup/jdks.ts";
+import { type PhaseContext, runnerFor, toolOptions } from "../setup/phase-context.ts";
+import { bootCandidates, requireUpgrade } from "../setup/target-rules.ts";
+import { buildFilesAt, catalogTask, releasesTask } from "../tasks/inventory.ts";
+import { testMutants } from "../tasks/mutation.ts";
+import { scanPackages, vulnerabilityCount } from "../tasks/vulnerabilities.ts";
 import { passed } from "../verify/compare-tests.ts";
-import { scanPackages, vulnerabilityCount } from "../vulnerabilities.ts";
 import { baselineTask } from "./baseline.ts";
-import { discoverReport, taskSummary } from "./discover-report.ts";
 import { type DiscoverOutputs, type Facts, MUTATION_TASK, readFacts } from "./facts.ts";
 import { modelTask, SBOM_FILE } from "./model-task.ts";
 
@@ -33,36 +32,42 @@ const Head = z.object({
   uncommitted_files: z.int(),
   modules: z.array(z.string()),
 });
-const Tools = z.object({ jdk: Jdk, maven: Launcher });
 
-function readHead(work: Work): Promise<z.infer<typeof Head>> {
+function readHead(work: Work, tools: readonly BuildTool[]): Promise<z.infer<typeof Head>> {
   return work.step({ id: "head", title: "", result: Head }, async () => {
-    const { poms } = await readCommitted(work.project);
+    const { buildFiles } = await readCommitted(work.project, tools);
     const commit = await work.git.run(["rev-parse", "HEAD"]);
     const changed = await work.git.list(["status", "--porcelain", "-z", "--no-renames", "--", "."]);
     if (changed.length > 0)
       work.warn(`${count(changed.length, "uncommitted change")} left out: the run works on ${commit.slice(0, 7)}`);
     const tree = await work.git.run(["rev-parse", `${commit}^{tree}`]);
-    return { commit, tree, uncommitted_files: changed.length, modules: poms.map(({ path }) => dirname(path)) };
+    return { commit, tree, uncommitted_files: changed.length, modules: [...buildFiles.texts.keys()].map(dirname) };
   });
 }
 
-function findTools(work: Work, worktree: Worktree, level: number | undefined): Promise<z.infer<typeof Tools>> {
-  const settings = settingsOf(work);
-  const describe = ({ jdk, maven }: z.infer<typeof Tools>): { note: string } => ({
-    note: `JDK ${jdk.version}, Maven ${maven.version} (${maven.command.join(" ")})`,
-  });
-  return work.step(
-    { id: "tools", title: "Find the JDK and Maven", inputs: level ?? 0, keep: () => false, result: Tools, describe },
+/** Finds the JDK, and the way to start the build tool. The launcher is stored under the tool's id. */
+async function findPrograms(
+  { work, worktree, tool }: Pick<PhaseContext, "work" | "worktree" | "tool">,
+  level: number | undefined,
+): Promise<Pick<Facts, "jdk" | "launcher">> {
+  const result = z.looseObject({ jdk: Jdk });
+  const launcherIn = (found: z.infer<typeof result>): Launcher => Launcher.parse(found[tool.id]);
+  const describe = (found: z.infer<typeof result>): { note: string } => {
+    const { version, command } = launcherIn(found);
+    return { note: `JDK ${found.jdk.version}, ${tool.name} ${version} (${command.join(" ")})` };
+  };
+  const found = await work.step(
+    { id: "tools", title: `Find the JDK and ${tool.name}`, inputs: level ?? 0, keep: () => false, result, describe },
     async (progress) => {
-      const jdk = currentJdk(await locateJdks(settings, work.project.dir), level);
-      const trial = mavenOn({ work, worktree, jdk, launcher: [] }, join(work.dir, "tools"), progress);
-      const maven = await chooseLauncher(trial, mavenProgram(settings, work.project.dir));
-      if (maven.wrapperProblem)
-        work.warn(`./mvnw does not work, so the installed Maven is used: ${maven.wrapperProblem}`);
-      return { jdk, maven };
+      const jdk = currentJdk(await locateJdks(settingsOf(work), work.project.dir), level);
+      const trial = runnerFor({ work, worktree, tool, jdk, launcher: [] }, join(work.dir, "tools"), progress);
+      const launcher = await trial.chooseLauncher(toolOptions(work, tool).program);
+      if (launcher.wrapperProblem)
+        work.warn(`${tool.wrapper} does not work, so the installed ${tool.name} is used: ${launcher.wrapperProblem}`);
+      return { jdk, [tool.id]: launcher };
     },
   );
+  return { jdk: found.jdk, launcher: launcherIn(found) };
 }
 
 function outsideBootSources(catalog: Catalog): string[] {
@@ -77,48 +82,51 @@ function outsideBootSources(catalog: Catalog): string[] {
 }
 
 /** Reads `HEAD` and runs every task that was skipped or whose inputs have changed. Any phase may ask for this. */
-export async function collect(anyPhase: Work): Promise<Facts> {
+export async function collect(anyPhase: Work, tools: readonly BuildTool[]): Promise<Facts> {
   const work = anyPhase.in("discover");
-  const { modules: folders, ...head } = await readHead(work);
+  const { modules: folders, ...head } = await readHead(work, tools);
+  const { tool } = await readCommitted(work.project, tools, head.commit);
   const worktree = await work.worktree({
     commit: head.commit,
-    outputDirs: folders.map((folder) => join(folder, "target")),
+    outputDirs: folders.map((folder) => join(folder, tool.outputFolder)),
   });
   await worktree.moveTo(head.commit);
-  const poms = await pomsAt({ worktree }, head.tree);
-  const tools = await findTools(work, worktree, neededJava(poms));
-  const bench: Bench = { work, worktree, launcher: tools.maven.command, jdk: tools.jdk };
+  const buildFiles = await buildFilesAt({ worktree, tool }, head.tree);
+  const { jdk, launcher } = await findPrograms({ work, worktree, tool }, neededJava(buildFiles));
+  const phase: PhaseContext = { work, worktree, tool, launcher: launcher.command, jdk };
 
-  const modules = await modelTask(bench, poms);
+  const modules = await modelTask(phase, buildFiles);
   const [java, boot] = [effectiveJava(modules), effectiveBoot(modules)];
-  const catalog = await catalogTask(bench, { poms, modules });
-  const releases = await releasesTask(bench, { poms, modules });
-  const setOutside = boot !== undefined && bootDeclarations(poms).length === 0 ? outsideBootSources(catalog) : [];
+  const catalog = await catalogTask(phase, { buildFiles, modules });
+  const releases = await releasesTask(phase, { buildFiles, modules });
+  const setOutside =
+    boot !== undefined && !buildFiles.declarations().some(choosesBoot) ? outsideBootSources(catalog) : [];
 
-  // A target that cannot be reached is told before the long tasks, not after them.
+  // Refuse an impossible target now, before the long tasks start.
   const { MODERNIZATION_TARGET_JAVA_VERSION: wantedJava, MODERNIZATION_TARGET_SPRING_BOOT_VERSION: wantedBoot } =
     settingsOf(work);
   requireUpgrade({ java, boot }, { java: wantedJava, boot: wantedBoot });
   if (boot && wantedBoot && setOutside.length === 0) bootCandidates(boot, wantedBoot, releases.value?.[BOOT_BOM] ?? []);
 
   const scan = await scanPackages(work, readSbom(join(work.dir, SBOM_FILE)), modules);
-  const { build } = await baselineTask(bench, head.tree, modules);
-  await testMutants(bench, MUTATION_TASK, build, modules);
+  const { build } = await baselineTask(phase, head.tree, modules);
+  await testMutants(phase, MUTATION_TASK, build, modules);
   await worktree.checkout(head.tree);
 
   const outputs: DiscoverOutputs = {
     ...head,
-    ...tools,
+    jdk,
     java,
     spring_boot: boot,
     spring_boot_set_by: setOutside.length > 0 ? setOutside : undefined,
   };
   work.setOutputs({
     ...outputs,
+    [tool.id]: launcher,
     tests_passed: build.tests.filter(passed).length,
     vulnerabilities: vulnerabilityCount(scan),
   });
-  const facts = readFacts(work);
+  const facts = readFacts(work, tools);
   writeAtomic(
     join(work.dir, "summary.md"),
     taskSummary(facts, (id) => work.recordOf(id)?.seconds ?? 0),
@@ -128,7 +136,7 @@ export async function collect(anyPhase: Work): Promise<Facts> {
   return facts;
 }
 
-export async function discover(work: Work): Promise<WorkResult<"report written">> {
-  const { tree } = await collect(work);
+export async function discover(work: Work, tools: readonly BuildTool[]): Promise<WorkResult<"report written">> {
+  const { tree } = await collect(work, tools);
   return { outcome: "report written", report: join(work.dir, "discover-report.md"), review: { tree } };
 }

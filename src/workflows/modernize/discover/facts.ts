@@ -1,31 +1,33 @@
 import * as z from "zod/mini";
 import type { Work } from "../../../engine/index.ts";
-import { Catalog } from "../../../maven/catalog.ts";
-import type { Module } from "../../../maven/effective-pom.ts";
-import { Jdk } from "../../../maven/jdk.ts";
-import { Launcher } from "../../../maven/launcher.ts";
-import type { Mutant } from "../../../maven/pit.ts";
-import { Releases } from "../../../maven/releases.ts";
-import { type Assessed, assessed, readTask } from "../assessment.ts";
-import { CATALOG_TASK, Modules, RELEASES_TASK } from "../inventory.ts";
-import { Mutants } from "../mutation.ts";
-import type { Bench } from "../toolchain.ts";
-import { Build, CoverageSetup } from "../verify/build.ts";
-import { Scan, VULNERABILITIES_TASK } from "../vulnerabilities.ts";
+import { type Assessed, assessed } from "../../../jvm/assessed.ts";
+import { CoverageSetup } from "../../../jvm/build/build-result.ts";
+import { type BuildTool, Launcher } from "../../../jvm/build/build-tool.ts";
+import { Catalog } from "../../../jvm/build/catalog.ts";
+import type { Module } from "../../../jvm/build/module.ts";
+import { Releases } from "../../../jvm/build/module.ts";
+import { Jdk } from "../../../jvm/jdk.ts";
+import type { Mutant } from "../../../jvm/results/mutants.ts";
+import type { PhaseContext } from "../setup/phase-context.ts";
+import { CATALOG_TASK, Modules, RELEASES_TASK } from "../tasks/inventory.ts";
+import { Mutants } from "../tasks/mutation.ts";
+import { readTask } from "../tasks/task.ts";
+import { Scan, VULNERABILITIES_TASK } from "../tasks/vulnerabilities.ts";
+import { Build } from "../verify/build.ts";
 
 export const MODEL_TASK = "effective-pom";
 export const BASELINE_TASK = "coverage-jacoco";
 export const MUTATION_TASK = "coverage-pitest";
 
+/** Discover also stores the launcher, under the id of the build tool. */
 export const DiscoverOutputs = z.object({
   commit: z.string(),
   tree: z.string(),
   uncommitted_files: z.int(),
   jdk: Jdk,
-  maven: Launcher,
   java: z.optional(z.int()),
   spring_boot: z.optional(z.string()),
-  /** The parents and BOMs outside the repository that choose the Boot version, when no POM inside it does. */
+  /** The parents and BOMs outside the repository that choose the Boot version, when no build file inside it does. */
   spring_boot_set_by: z.optional(z.array(z.string())),
 });
 export type DiscoverOutputs = z.infer<typeof DiscoverOutputs>;
@@ -41,6 +43,8 @@ export type BaselineData = z.infer<typeof BaselineData>;
 
 /** All that Discover collected. */
 export interface Facts extends DiscoverOutputs {
+  tool: BuildTool;
+  launcher: Launcher;
   modules: Module[];
   catalog: Catalog;
   releases: Assessed<Releases>;
@@ -49,10 +53,19 @@ export interface Facts extends DiscoverOutputs {
   scan: Assessed<Scan>;
 }
 
-export function readFacts(anyPhase: Work): Facts {
+/** The stored launcher, and the one of `tools` that it belongs to. */
+function readLauncher(work: Work, tools: readonly BuildTool[]): Pick<Facts, "tool" | "launcher"> {
+  const stored = work.outputs(z.record(z.string(), z.unknown()));
+  const tool = tools.find(({ id }) => id in stored);
+  if (!tool) throw new Error("This run was made with a build tool that this version of Gatewright does not know");
+  return { tool, launcher: Launcher.parse(stored[tool.id]) };
+}
+
+export function readFacts(anyPhase: Work, tools: readonly BuildTool[]): Facts {
   const work = anyPhase.in("discover");
   return {
     ...work.outputs(DiscoverOutputs),
+    ...readLauncher(work, tools),
     modules: readTask(work, MODEL_TASK, Modules),
     catalog: readTask(work, CATALOG_TASK, Catalog),
     releases: readTask(work, RELEASES_TASK, assessed(Releases)),
@@ -63,7 +76,11 @@ export function readFacts(anyPhase: Work): Facts {
 }
 
 /** A phase's worktree of the discovered project, with the tools that Discover found. */
-export async function openBench(work: Work, facts: Facts, start: { commit: string; branch?: string }): Promise<Bench> {
+export async function openPhase(
+  work: Work,
+  facts: Facts,
+  start: { commit: string; branch?: string },
+): Promise<PhaseContext> {
   const worktree = await work.worktree({ ...start, outputDirs: facts.modules.map(({ buildDir }) => buildDir) });
-  return { work, worktree, launcher: facts.maven.command, jdk: facts.jdk };
+  return { work, worktree, tool: facts.tool, launcher: facts.launcher.command, jdk: facts.jdk };
 }

@@ -1,14 +1,13 @@
-/** The effective POM, the dependency tree and the SBOM, which share one Maven start. */
+/** Reads the project's modules, its dependency tree and its SBOM, in one start of the build tool. */
+
 import { cpSync } from "node:fs";
-import { join } from "node:path";
-import type { Module } from "../../../maven/effective-pom.ts";
-import { readModel } from "../../../maven/model.ts";
-import type { Pom } from "../../../maven/pom.ts";
-import { collectSbom, sbomGoals } from "../../../maven/sbom.ts";
+import { basename, join } from "node:path";
+import type { BuildFiles } from "../../../jvm/build/build-files.ts";
+import type { Module } from "../../../jvm/build/module.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
-import { runTask } from "../assessment.ts";
-import { describeModules, Modules } from "../inventory.ts";
-import { type Bench, mavenOn, toolInputs } from "../toolchain.ts";
+import { type PhaseContext, runnerFor, toolInputs } from "../setup/phase-context.ts";
+import { describeModules, Modules } from "../tasks/inventory.ts";
+import { runTask } from "../tasks/task.ts";
 import { MODEL_TASK } from "./facts.ts";
 
 export const SBOM_FILE = "sbom/bom.json";
@@ -25,27 +24,23 @@ function treeText(modules: readonly Module[]): string {
     .join("\n");
 }
 
-export async function modelTask(bench: Bench, poms: readonly Pom[]): Promise<Module[]> {
-  const { work, worktree } = bench;
-  const mavenFolder = await worktree.git.resolve(`HEAD:${join(work.project.subfolder, ".mvn")}`);
+export async function modelTask(phase: PhaseContext, buildFiles: BuildFiles): Promise<Module[]> {
+  const { work, worktree, tool } = phase;
+  const launchFiles = await Promise.all(
+    tool.launchFiles.map((file) => worktree.git.resolve(`HEAD:${join(work.project.subfolder, file)}`)),
+  );
   const task = {
     id: MODEL_TASK,
-    title: "Read the effective POM, dependency tree and SBOM",
+    title: `Read the ${tool.modelFile.title}, dependency tree and SBOM`,
     data: Modules,
-    inputs: [poms.map(({ path, bytes }) => [path, bytes]), mavenFolder, toolInputs(bench)],
+    inputs: [[...buildFiles.texts], launchFiles, toolInputs(phase)],
     describe: (modules: Module[]) => ({ note: describeModules(modules) }),
   };
   return runTask(work, task, async (dir, progress) => {
-    const maven = mavenOn(bench, dir, progress);
-    const { modules, log } = await readModel(
-      maven,
-      "maven",
-      join(dir, "effective-pom.xml"),
-      sbomGoals(maven.setup.args),
-    );
-    for (const other of ["dependency-tree", "sbom"]) cpSync(log, join(work.dir, other, "logs/maven.log"));
+    const files = { model: join(dir, tool.modelFile.name), sbom: join(work.dir, SBOM_FILE) };
+    const { modules, log } = await runnerFor(phase, dir, progress).readModel(tool.id, files);
+    for (const other of ["dependency-tree", "sbom"]) cpSync(log, join(work.dir, other, "logs", basename(log)));
     writeAtomic(join(work.dir, "dependency-tree/tree.txt"), treeText(modules));
-    collectSbom(log, modules, join(work.dir, SBOM_FILE));
     return modules;
   });
 }

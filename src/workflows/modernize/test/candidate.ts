@@ -1,16 +1,18 @@
 /** Checks the tree that the Tester left: by its diff, by a whole build, and by a second run of its new tests. */
+
 import * as z from "zod/mini";
-import { TestCase } from "../../../maven/test-reports.ts";
+import type { ChangedFile } from "../../../jvm/build/build-tool.ts";
+import { isBuildFile } from "../../../jvm/build/module.ts";
+import { TestCase } from "../../../jvm/results/test-reports.ts";
+import { loadJavaParser } from "../../../jvm/sources/java/parser.ts";
 import { count } from "../../../system/wording.ts";
 import { testFoldersOf } from "../agent/briefing.ts";
 import { errorsByCause } from "../agent/evidence.ts";
-import { type ChangedFile, changedFiles, isBelow } from "../integrity/changed-files.ts";
-import { testPomFaults } from "../integrity/pom-integrity.ts";
-import { testChanges } from "../integrity/test-integrity.ts";
-import { loadJavaParser } from "../migration/index.ts";
+import { changedFiles, isBelow } from "../agent/integrity/changed-files.ts";
+import { testChanges } from "../agent/integrity/test-integrity.ts";
 import { runBuild } from "../verify/build.ts";
 import { passed } from "../verify/compare-tests.ts";
-import { type Verdict, Verifier } from "../verify/verify.ts";
+import { type CheckedBuild, Verifier } from "../verify/verify.ts";
 import { idOf, isNamed, type NewTest, newTestsIn } from "./new-tests.ts";
 import type { Round } from "./round.ts";
 
@@ -21,7 +23,7 @@ export interface Candidate {
   /** It has changed the tests of earlier rounds, so their measurements no longer hold. */
   rewrites: boolean;
   /** Absent when the diff breaks a limit, and was not built. */
-  verdict?: Verdict;
+  verdict?: CheckedBuild;
   /** New tests that failed in any run, or never ran, with why. */
   failing: Map<NewTest, string>;
   /** The classes that its new tests run, if that could be measured. */
@@ -32,24 +34,24 @@ export interface Candidate {
 
 const SecondRun = z.object({ tests: z.array(TestCase), touched: z.optional(z.array(z.string())) });
 
-async function breaches({ bench, facts }: Round, from: string, tree: string): Promise<string[]> {
-  const files = await changedFiles(bench, from, tree);
+async function breaches({ phase, facts }: Round, from: string, tree: string): Promise<string[]> {
+  const files = await changedFiles(phase, from, tree);
   const folders = testFoldersOf(facts.modules);
   const { losses, expectations } = testChanges(
     await loadJavaParser(),
     files.filter(({ path }) => isBelow(path, folders)),
   );
-  const poms = files.filter(({ path }) => facts.modules.some(({ pom }) => pom === path));
-  return [...losses, ...expectations, ...poms.flatMap(testPomFaults)];
+  const buildFiles = files.filter(({ path }) => isBuildFile(path, facts.modules));
+  return [...losses, ...expectations, ...buildFiles.flatMap((file) => phase.tool.changesBeyondTests(file))];
 }
 
 function runAgain(
-  { bench, facts, iteration }: Round,
+  { phase, facts, iteration }: Round,
   tree: string,
   tests: readonly NewTest[],
 ): Promise<z.infer<typeof SecondRun>> {
   const id = `iterations/${iteration}/again-${tree.slice(0, 12)}`;
-  return bench.work.step(
+  return phase.work.step(
     { id, title: `Run ${count(tests.length, "new test")} again`, result: SecondRun },
     async (progress) => {
       const only = [...new Set(tests.map(({ suite }) => suite))];
@@ -60,7 +62,7 @@ function runAgain(
         coverage: facts.baseline.coverage,
         recorder: { reason: "not asked for" },
       };
-      const build = await runBuild(bench, { ...request, dir: `${bench.work.dir}/${id}`, logName: "again" }, progress);
+      const build = await runBuild(phase, { ...request, dir: `${phase.work.dir}/${id}`, logName: "again" }, progress);
       const ran = build.coverage.value?.filter(({ covered }) => covered > 0);
       return { tests: build.tests, touched: ran?.map(({ name }) => name) };
     },
@@ -78,9 +80,9 @@ function failuresOf(tests: readonly NewTest[], cases: readonly TestCase[], what:
   });
 }
 
-function verifierOf({ bench, facts, from, actsOnRejection }: Round): Verifier {
+function verifierOf({ phase, facts, from, actsOnRejection }: Round): Verifier {
   const { build } = actsOnRejection ? facts.baseline : from;
-  return new Verifier(bench, { ...facts.baseline, modules: facts.modules, build });
+  return new Verifier(phase, { ...facts.baseline, modules: facts.modules, build });
 }
 
 /**
@@ -88,8 +90,8 @@ function verifierOf({ bench, facts, from, actsOnRejection }: Round): Verifier {
  * `touched` is given for a part of a candidate whose tests have already run twice.
  */
 export async function checkCandidate(round: Round, tree: string, touched?: string[]): Promise<Candidate> {
-  const { bench, facts, from, actsOnRejection } = round;
-  const files = await changedFiles(bench, from.build.tree, tree);
+  const { phase, facts, from, actsOnRejection } = round;
+  const files = await changedFiles(phase, from.build.tree, tree);
   const tests = newTestsIn(await loadJavaParser(), files, facts.modules);
   const sinceLast = await breaches(round, from.build.tree, tree);
   const refused = actsOnRejection ? await breaches(round, facts.tree, tree) : sinceLast;

@@ -1,31 +1,36 @@
 /** Tests that a person has added in the worktree. */
+
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { isBuildFile } from "../../../jvm/build/module.ts";
+
 import { readJsonAs } from "../../../system/json-file.ts";
 import { some } from "../../../system/wording.ts";
 import { testFoldersOf } from "../agent/briefing.ts";
+import { changedFiles, isBelow } from "../agent/integrity/changed-files.ts";
 import type { Facts } from "../discover/facts.ts";
-import { changedFiles, isBelow } from "../integrity/changed-files.ts";
-import { testPomFaults } from "../integrity/pom-integrity.ts";
-import { testMutants } from "../mutation.ts";
 import { settingsOf } from "../settings.ts";
-import type { Bench } from "../toolchain.ts";
-import { describeVerdict, Verifier } from "../verify/verify.ts";
-import { Standing, standingFile, TestOutputs } from "./standing.ts";
+import type { PhaseContext } from "../setup/phase-context.ts";
+import { testMutants } from "../tasks/mutation.ts";
+import { describeBuild, Verifier } from "../verify/verify.ts";
+import { TestedCommit, TestOutputs, testedCommitFile } from "./tested-commit.ts";
 
 const Start = z.object({ parent: z.string(), tree: z.string() });
 
 /** Takes up the tests that a person left in the worktree, on top of the user's `HEAD` as Discover last read it. */
-function takeUpEdits(bench: Bench, facts: Facts): Promise<z.infer<typeof Start>> {
-  const { work, worktree } = bench;
+function takeUpEdits(phase: PhaseContext, facts: Facts): Promise<z.infer<typeof Start>> {
+  const { work, worktree } = phase;
   return work.step({ id: "edits", title: "", result: Start }, async () => {
     const { base = facts.commit } = work.outputs(TestOutputs);
     const edited = await worktree.snapshot();
     const testFolders = testFoldersOf(facts.modules);
-    const isPom = (path: string): boolean => facts.modules.some(({ pom }) => pom === path);
-    const outside = (await changedFiles(bench, base, edited))
-      .filter((file) => (isPom(file.path) ? testPomFaults(file).length > 0 : !isBelow(file.path, testFolders)))
+    const outside = (await changedFiles(phase, base, edited))
+      .filter((file) =>
+        isBuildFile(file.path, facts.modules)
+          ? phase.tool.changesBeyondTests(file).length > 0
+          : !isBelow(file.path, testFolders),
+      )
       .map(({ path }) => path);
     if (outside.length > 0) {
       throw new Error(
@@ -48,32 +53,32 @@ function takeUpEdits(bench: Bench, facts: Facts): Promise<z.infer<typeof Start>>
 }
 
 /** Builds, measures and commits what is in the worktree, and gives the standing that an entry starts from. */
-export async function takeUpWorktree(bench: Bench, facts: Facts, iteration: number): Promise<Standing> {
-  const { work, worktree } = bench;
-  const { parent, tree } = await takeUpEdits(bench, facts);
+export async function takeUpWorktree(phase: PhaseContext, facts: Facts, iteration: number): Promise<TestedCommit> {
+  const { work, worktree } = phase;
+  const { parent, tree } = await takeUpEdits(phase, facts);
   await work.step({ id: "rebase", title: "", result: z.null() }, async () => {
     if ((await worktree.head()) !== parent) await worktree.moveTo(parent);
     await worktree.checkout(tree);
     work.setOutputs({ base: facts.commit });
     return null;
   });
-  const last = existsSync(standingFile(work)) ? readJsonAs(Standing, standingFile(work)) : undefined;
+  const last = existsSync(testedCommitFile(work)) ? readJsonAs(TestedCommit, testedCommitFile(work)) : undefined;
   const isMeasured = last?.mutants.value !== undefined || settingsOf(work).MODERNIZATION_PIT_WEIGHT === 0;
   if (last?.commit === parent && last.build.tree === tree && isMeasured) return last;
 
   let measured = { build: facts.baseline.build, mutants: facts.mutants };
   let message = "test: take back the added tests";
   if (tree !== facts.tree) {
-    const verifier = new Verifier(bench, { ...facts.baseline, modules: facts.modules });
+    const verifier = new Verifier(phase, { ...facts.baseline, modules: facts.modules });
     const verdict = await verifier.verify(tree, "measured", "Build with the added tests");
     if (verdict.red) {
       throw new Error(
         `The tests added in ${worktree.dir} leave the build red. Mend them there and retry.\n${verdict.red}\nLog: ${join(work.runFolder, verdict.build.log)}`,
       );
     }
-    const mutants = await testMutants(bench, `iterations/${iteration}/coverage-pitest`, verdict.build, facts.modules);
+    const mutants = await testMutants(phase, `iterations/${iteration}/coverage-pitest`, verdict.build, facts.modules);
     measured = { build: verdict.build, mutants };
-    message = `test: add tests ahead of the upgrade\n\nBuild: ${describeVerdict(verdict)}`;
+    message = `test: add tests ahead of the upgrade\n\nBuild: ${describeBuild(verdict)}`;
   }
   return { ...measured, commit: (await work.commit(worktree, "commit", { parent, tree, message })) ?? parent };
 }

@@ -1,13 +1,13 @@
 /** The tests that a round added, and taking some of them out again. */
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { classOfSource, sourcesIn } from "../../../maven/build-output.ts";
-import type { Module } from "../../../maven/effective-pom.ts";
-import type { TestCase } from "../../../maven/test-reports.ts";
+import type { ChangedFile } from "../../../jvm/build/build-tool.ts";
+import type { Module } from "../../../jvm/build/module.ts";
+import { classOfSource, sourcesIn } from "../../../jvm/results/build-output.ts";
+import type { TestCase } from "../../../jvm/results/test-reports.ts";
+import type { ParseJava } from "../../../jvm/sources/java/parser.ts";
 import { writeBytes } from "../../../system/splice.ts";
-import type { ChangedFile } from "../integrity/changed-files.ts";
-import { readTestSource, withoutTests } from "../integrity/test-source.ts";
-import type { ParseJava } from "../migration/index.ts";
+import { readTestSource, withoutTests } from "../agent/integrity/test-source.ts";
 
 export interface NewTest {
   /** `com.example.ShopTest#sells`, with the outermost class. A file that is not Java is one test, with no method. */

@@ -1,18 +1,19 @@
 /** Mutation testing for one round, of only the classes that its new tests run. */
+
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { readModel } from "../../../maven/model.ts";
-import { runPit } from "../../../maven/pit.ts";
-import { Block } from "../../../maven/pit-tests.ts";
+import { assess } from "../../../jvm/assessed.ts";
+import { Block } from "../../../jvm/results/mutants.ts";
 import { count } from "../../../system/wording.ts";
-import { assess, optionalTask, runTask } from "../assessment.ts";
-import { Mutants } from "../mutation.ts";
 import { settingsOf } from "../settings.ts";
-import { mavenOn } from "../toolchain.ts";
+import { runnerFor } from "../setup/phase-context.ts";
+import { readModules } from "../tasks/inventory.ts";
+import { Mutants } from "../tasks/mutation.ts";
+import { optionalTask, runTask } from "../tasks/task.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Round } from "./round.ts";
-import type { Standing } from "./standing.ts";
+import type { TestedCommit } from "./tested-commit.ts";
 
 const Traced = z.object({ mutants: Mutants, blocks: z.array(Block) });
 type Traced = z.infer<typeof Traced>;
@@ -21,9 +22,9 @@ type Traced = z.infer<typeof Traced>;
 export async function remeasure(
   round: Round,
   { tree, touched, rewrites }: Candidate,
-): Promise<{ mutants: Standing["mutants"]; traced: Traced | undefined }> {
-  const { bench, facts, from, iteration } = round;
-  const { work, worktree } = bench;
+): Promise<{ mutants: TestedCommit["mutants"]; traced: Traced | undefined }> {
+  const { phase, facts, from, iteration } = round;
+  const { work, worktree } = phase;
   const { MODERNIZATION_PIT_WEIGHT: weight, TASK_TIMEOUT_PITEST: timeoutSeconds } = settingsOf(work);
   const mutates = weight > 0;
   const classes = mutates && (rewrites || !from.mutants.value) ? undefined : touched;
@@ -43,13 +44,18 @@ export async function remeasure(
   const result = await runTask(work, task, async (dir, progress) => {
     await worktree.checkout(tree);
     mkdirSync(dir, { recursive: true });
-    const maven = mavenOn(bench, dir, progress).with({ timeoutSeconds });
+    const runner = runnerFor(phase, dir, progress).with({ timeoutSeconds });
     return assess(async () => {
-      const poms = facts.modules.map(({ pom }) => join(work.project.subfolder, pom));
+      const paths = facts.modules.map(({ buildFile }) => join(work.project.subfolder, buildFile));
       // A round may have brought the test framework itself, which PIT has to be set up for.
-      const isChanged = await worktree.git.run(["diff-tree", "-r", "--name-only", facts.tree, tree, "--", ...poms]);
-      const { modules } = isChanged ? await readModel(maven, "model", join(dir, "effective-pom.xml")) : facts;
-      return runPit(maven, modules, await worktree.projectFiles(), dir, { classes, mutates });
+      const isChanged = await worktree.git.run(["diff-tree", "-r", "--name-only", facts.tree, tree, "--", ...paths]);
+      const modules = isChanged ? await readModules(phase, runner, dir) : facts.modules;
+      return runner.mutate({
+        modules,
+        files: await worktree.projectFiles(),
+        reportDir: dir,
+        focus: { classes, mutates },
+      });
     });
   });
   const traced = result.value;

@@ -1,37 +1,38 @@
 /** One round of Test: the agent writes, and the engine keeps what passes twice and makes a difference. */
 import * as z from "zod/mini";
 import { type Role, Suspension } from "../../../engine/index.ts";
+import { jdkEnvironment } from "../../../jvm/build/run-program.ts";
+import { loadJavaParser } from "../../../jvm/sources/java/parser.ts";
 import { decimal } from "../../../system/markdown.ts";
 import { count, some } from "../../../system/wording.ts";
-import { jdkEnvironment, testFoldersOf } from "../agent/briefing.ts";
+import { testFoldersOf } from "../agent/briefing.ts";
 import { fetchForOffline } from "../agent/offline.ts";
 import { formatEdits, takeEdits } from "../agent/take-edits.ts";
-import { runTask } from "../assessment.ts";
 import type { Facts } from "../discover/facts.ts";
-import { loadJavaParser } from "../migration/index.ts";
-import type { Bench } from "../toolchain.ts";
-import { describeVerdict, type Verdict } from "../verify/verify.ts";
+import type { PhaseContext } from "../setup/phase-context.ts";
+import { runTask } from "../tasks/task.ts";
+import { type CheckedBuild, describeBuild } from "../verify/verify.ts";
 import { type Candidate, checkCandidate } from "./candidate.ts";
 import { type NewTest, removeTests, revert } from "./new-tests.ts";
 import { remeasure } from "./remeasure.ts";
-import { RoundSummary, Standing, testabilityAt } from "./standing.ts";
-import { mendingPrompt, needsContextTest, writingPrompt } from "./tester-prompts.ts";
-import { worthless } from "./worth.ts";
+import { RoundSummary, TestedCommit, testabilityAt } from "./tested-commit.ts";
+import { fixingPrompt, needsContextTest, writingPrompt } from "./tester-prompts.ts";
+import { uselessTests } from "./useless-tests.ts";
 
 export interface Round {
-  bench: Bench;
+  phase: PhaseContext;
   facts: Facts;
   role: Role;
   iteration: number;
-  from: Standing;
+  from: TestedCommit;
   last: RoundSummary | undefined;
   actsOnRejection: boolean;
 }
 
-const RoundResult = z.object({ standing: Standing, summary: RoundSummary });
+const RoundResult = z.object({ standing: TestedCommit, summary: RoundSummary });
 type RoundResult = z.infer<typeof RoundResult>;
 type Dropped = RoundSummary["dropped"];
-type Green = Candidate & { verdict: Verdict };
+type Green = Candidate & { verdict: CheckedBuild };
 
 export const NOTHING_WRITTEN = "the agent changed nothing";
 const WORTHLESS = "it covers no new line and kills no new mutant";
@@ -43,26 +44,26 @@ class Discarded extends Error {}
 
 /** A round starts a fresh conversation, since the files say all that earlier ones did. Mending resumes it. */
 async function write(round: Round, tree: string, problems?: string): Promise<string> {
-  const { bench, facts, role, iteration } = round;
+  const { phase, facts, role, iteration } = round;
   const { modules } = facts;
   const id = `round-${iteration}-${problems ? "mend" : "write"}`;
-  const prompt = problems ? mendingPrompt(round, problems) : writingPrompt(round);
-  const { faults } = await bench.work.turn({
+  const prompt = problems ? fixingPrompt(round, problems) : writingPrompt(round);
+  const { faults } = await phase.work.turn({
     id,
     title: problems ? "Mend the new tests" : `Write tests, round ${iteration}`,
     role,
     prompt,
     followUp: problems && prompt,
     scope: {
-      worktree: { own: bench.worktree, tree },
-      writes: [...testFoldersOf(modules), ...modules.map(({ pom }) => pom)],
+      worktree: { own: phase.worktree, tree },
+      writes: [...testFoldersOf(modules), ...modules.map(({ buildFile }) => buildFile)],
       except: modules.map(({ sourceDir }) => sourceDir),
       builds: true,
-      env: jdkEnvironment(bench),
+      env: jdkEnvironment(phase.jdk),
     },
   });
   if (faults.length > 0) throw new Discarded(`the agent ${some(faults, 3)}`);
-  return takeEdits(bench, modules, id, tree);
+  return takeEdits(phase, modules, id, tree);
 }
 
 /** The candidate without some of its tests, and without the files that do not compile. */
@@ -72,8 +73,8 @@ async function prune(
   unwanted: Map<NewTest, string>,
   dropped: Dropped,
 ): Promise<Candidate> {
-  const { bench, facts, iteration, from } = round;
-  const { work, worktree } = bench;
+  const { phase, facts, iteration, from } = round;
+  const { work, worktree } = phase;
   const errors = candidate.verdict?.build.failure?.errors ?? [];
   const broken = candidate.files.filter(({ path }) => errors.some(({ file }) => file === path));
   if (unwanted.size + broken.length === 0) throw new Discarded(candidate.problems.replace(/\s+/g, " ").slice(0, 400));
@@ -91,7 +92,7 @@ async function prune(
   if (pruned === from.build.tree) throw new Discarded("every new test was dropped");
   return checkCandidate(
     round,
-    await formatEdits(bench, facts.modules, { id: `${id}-format`, title: "" }, pruned),
+    await formatEdits(phase, facts.modules, { id: `${id}-format`, title: "" }, pruned),
     candidate.touched,
   );
 }
@@ -106,9 +107,9 @@ async function pruneToGreen(round: Round, first: Candidate, dropped: Dropped): P
   return { ...candidate, verdict };
 }
 
-async function play(round: Round, dropped: Dropped): Promise<{ standing: Standing; kept: number }> {
-  const { bench, facts, from, iteration } = round;
-  await fetchForOffline(bench, from.build, facts.modules);
+async function play(round: Round, dropped: Dropped): Promise<{ standing: TestedCommit; kept: number }> {
+  const { phase, facts, from, iteration } = round;
+  await fetchForOffline(phase, from.build, facts.modules);
   const written = await write(round, from.build.tree);
   if (written === from.build.tree) throw new Discarded(NOTHING_WRITTEN);
   let candidate = await checkCandidate(round, written);
@@ -122,7 +123,7 @@ async function play(round: Round, dropped: Dropped): Promise<{ standing: Standin
     needsContextTest(round) && /@SpringBootTest\b/.test(file.after ?? "");
   const contextTest = green.tests.find(startsContext);
   // Rewritten tests stand in for those that they replace, so they have nothing new to show.
-  const unwanted = green.rewrites ? [] : worthless(green.tests, gains).filter((test) => test !== contextTest);
+  const unwanted = green.rewrites ? [] : uselessTests(green.tests, gains).filter((test) => test !== contextTest);
   if (unwanted.length > 0) {
     const pruned = await prune(round, green, new Map(unwanted.map((test) => [test, WORTHLESS])), dropped);
     green = await pruneToGreen(round, pruned, dropped);
@@ -131,10 +132,10 @@ async function play(round: Round, dropped: Dropped): Promise<{ standing: Standin
 
   const { verdict, tree, tests } = green;
   const standing = { ...from, build: verdict.build, mutants: measured.mutants };
-  const scores = [from, standing].map((each) => decimal(testabilityAt(bench.work, each).total.score));
+  const scores = [from, standing].map((each) => decimal(testabilityAt(phase.work, each).total.score));
   const subject = tests.length > 0 ? `add ${count(tests.length, "test")}` : "revise the added tests";
-  const message = `test: ${subject} ahead of the upgrade\n\nWritten by an agent. Score: ${scores.join(" to ")}\n\nBuild: ${describeVerdict(verdict)}`;
-  const commit = await bench.work.commit(bench.worktree, `round-${iteration}-commit`, {
+  const message = `test: ${subject} ahead of the upgrade\n\nWritten by an agent. Score: ${scores.join(" to ")}\n\nBuild: ${describeBuild(verdict)}`;
+  const commit = await phase.work.commit(phase.worktree, `round-${iteration}-commit`, {
     parent: from.commit,
     tree,
     message,
@@ -143,7 +144,7 @@ async function play(round: Round, dropped: Dropped): Promise<{ standing: Standin
 }
 
 export function runRound(round: Round): Promise<RoundResult> {
-  const { bench, iteration, from } = round;
+  const { phase, iteration, from } = round;
   const task = {
     id: `iterations/${iteration}`,
     title: "",
@@ -151,21 +152,21 @@ export function runRound(round: Round): Promise<RoundResult> {
     inputs: undefined,
     describe: () => ({ note: "" }),
   };
-  return runTask(bench.work, task, async () => {
+  return runTask(phase.work, task, async () => {
     const dropped: Dropped = [];
-    const summary = (standing: Standing, kept: number, discarded?: string): RoundResult => ({
+    const summary = (standing: TestedCommit, kept: number, discarded?: string): RoundResult => ({
       standing,
-      summary: { iteration, score: testabilityAt(bench.work, standing).total.score, kept, dropped, discarded },
+      summary: { iteration, score: testabilityAt(phase.work, standing).total.score, kept, dropped, discarded },
     });
     try {
       const { standing, kept } = await play(round, dropped);
       return summary(standing, kept);
     } catch (error) {
-      if (error instanceof Suspension || bench.work.supervisor.signal.aborted) throw error;
+      if (error instanceof Suspension || phase.work.supervisor.signal.aborted) throw error;
       // What stays in the worktree would pass for a person's tests in the next entry.
-      await bench.worktree.checkout(from.commit);
+      await phase.worktree.checkout(from.commit);
       if (!(error instanceof Discarded)) throw error;
-      bench.work.warn(`Nothing of round ${iteration} is kept: ${error.message}`);
+      phase.work.warn(`Nothing of round ${iteration} is kept: ${error.message}`);
       return summary(from, 0, error.message);
     }
   });

@@ -1,44 +1,49 @@
 /** Test runs when the score is below the threshold. An agent writes tests in rounds, and a person may add their own. */
+
 import { join } from "node:path";
 import type { Work, WorkResult } from "../../../engine/index.ts";
+import type { BuildTool } from "../../../jvm/build/build-tool.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
 import { writeJson } from "../../../system/json-file.ts";
 import { blocks, decimal } from "../../../system/markdown.ts";
 import { roleFor } from "../agent/roles.ts";
-import { runTask } from "../assessment.ts";
 import { collect } from "../discover/discover.ts";
-import { openBench, readFacts } from "../discover/facts.ts";
-import { rejectionPhrase } from "../phrases.ts";
-import { meetsThreshold } from "../score.ts";
+import { openPhase, readFacts } from "../discover/facts.ts";
+import { rejectionPhrase } from "../reports/phrases.ts";
+import { droppedTests, roundsTable, shortfall } from "../reports/test-rounds.ts";
+import { missingTests, testabilityCsv, testabilityReport } from "../reports/testability.ts";
 import { settingsOf } from "../settings.ts";
-import { missingTests, testabilityCsv, testabilityReport } from "../testability-report.ts";
+import { runTask } from "../tasks/task.ts";
 import { buildTask } from "../verify/verify.ts";
 import { takeUpWorktree } from "./hand-written.ts";
 import { NOTHING_WRITTEN, runRound } from "./round.ts";
-import { Standing, standingFile, TestOutputs, testabilityAt } from "./standing.ts";
-import { droppedTests, roundsTable, shortfall } from "./test-report.ts";
+import { meetsThreshold } from "./score.ts";
+import { TestedCommit, TestOutputs, testabilityAt, testedCommitFile } from "./tested-commit.ts";
 
-export async function test(work: Work): Promise<WorkResult<"threshold reached or cap hit">> {
+export async function test(
+  work: Work,
+  tools: readonly BuildTool[],
+): Promise<WorkResult<"threshold reached or cap hit">> {
   const { rejection, run_id } = work.state;
-  const facts = rejection === undefined ? readFacts(work) : await collect(work);
+  const facts = rejection === undefined ? readFacts(work, tools) : await collect(work, tools);
   const settings = settingsOf(work);
   const threshold = settings.MODERNIZATION_TESTABILITY_THRESHOLD;
   const branch = `modernization/test-agent-${run_id}`;
-  const bench = await openBench(work, facts, { commit: facts.commit, branch });
+  const phase = await openPhase(work, facts, { commit: facts.commit, branch });
   const role = roleFor(work, "Tester");
   const earlier = await work.step({ id: "earlier", title: "", result: TestOutputs }, async () =>
     work.outputs(TestOutputs),
   );
   const first = (earlier.iterations ?? 0) + 1;
   const rounds = [...(earlier.rounds ?? [])];
-  const start = { id: "start", title: "", data: Standing, inputs: undefined, describe: () => ({ note: "" }) };
-  let standing = await runTask(work, start, () => takeUpWorktree(bench, facts, first));
+  const start = { id: "start", title: "", data: TestedCommit, inputs: undefined, describe: () => ({ note: "" }) };
+  let standing = await runTask(work, start, () => takeUpWorktree(phase, facts, first));
 
   const record = (iterations: number): number => {
     const { commit, build } = standing;
     const testability = testabilityAt(work, standing);
     writeAtomic(join(work.dir, `iterations/${iterations}/testability-data.csv`), testabilityCsv(testability));
-    writeJson(standingFile(work), standing);
+    writeJson(testedCommitFile(work), standing);
     const built = build.tree === facts.tree ? undefined : buildTask(build.tree, "measured");
     work.setOutputs({ commit, build: built, testability_score: testability.total.score, iterations, rounds });
     return testability.total.score;
@@ -48,7 +53,7 @@ export async function test(work: Work): Promise<WorkResult<"threshold reached or
     const actsOnRejection = rejection !== undefined && iteration === first;
     if (meetsThreshold(score, threshold) && !actsOnRejection) break;
     const round = await runRound({
-      bench,
+      phase,
       facts,
       role,
       iteration,
@@ -62,13 +67,13 @@ export async function test(work: Work): Promise<WorkResult<"threshold reached or
     if (round.summary.discarded === NOTHING_WRITTEN) break;
   }
   const { tree, coverage } = standing.build;
-  await bench.worktree.checkout(tree);
+  await phase.worktree.checkout(tree);
 
   const testability = testabilityAt(work, standing);
   const below = !meetsThreshold(score, threshold);
   const lead = blocks(
     roundsTable(rounds),
-    below && shortfall(testability, bench.worktree.projectDir, role !== undefined),
+    below && shortfall(testability, phase.worktree.projectDir, role !== undefined),
     rejectionPhrase(rejection, role !== undefined),
   );
   const report = join(work.dir, "testability-report.md");

@@ -1,12 +1,13 @@
 /** What the Tester is told. */
+
 import { join } from "node:path";
 import { asData } from "../../../agents/prompt.ts";
 import { decimal } from "../../../system/markdown.ts";
-import { offlineMaven, prompt, testFoldersOf, userWishes } from "../agent/briefing.ts";
+import { offlineTests, prompt, testFoldersOf, userWishes } from "../agent/briefing.ts";
+import { gapsOf, lineRanges } from "../reports/testability.ts";
 import { settingsOf } from "../settings.ts";
-import { gapsOf, lineRanges } from "../testability-report.ts";
 import type { Round } from "./round.ts";
-import { type RoundSummary, testabilityAt } from "./standing.ts";
+import { type RoundSummary, testabilityAt } from "./tested-commit.ts";
 
 const MAX_CLASSES = 8;
 const MAX_MUTANTS = 20;
@@ -15,8 +16,8 @@ export function needsContextTest({ facts, from }: Round): boolean {
   return facts.baseline.recorder.value !== undefined && from.build.behaviour.value === undefined;
 }
 
-function gapsText({ bench, facts, from }: Round): string {
-  const gaps = gapsOf(testabilityAt(bench.work, from)).slice(0, MAX_CLASSES);
+function gapsText({ phase, facts, from }: Round): string {
+  const gaps = gapsOf(testabilityAt(phase.work, from)).slice(0, MAX_CLASSES);
   const classes = gaps.map(({ module, name, missedLines, survivors }) => {
     const sourceDir = facts.modules.find((each) => each.name === module)?.sourceDir ?? "";
     return [
@@ -41,9 +42,9 @@ function lastRoundText(last: RoundSummary | undefined): string {
     : `Not kept from the last round:\n\n${asData("Gatewright's checks", lines.slice(0, 30).join("\n"))}`;
 }
 
-function toolsOf({ bench, facts }: Round): { maven: string; folders: string } {
+function toolsOf({ phase, facts }: Round): { test_command: string; folders: string } {
   return {
-    maven: offlineMaven(bench, facts.modules),
+    test_command: offlineTests(phase, facts.modules, "NameOfTest"),
     folders: testFoldersOf(facts.modules)
       .map((folder) => `\`${folder}\``)
       .join(", "),
@@ -51,7 +52,7 @@ function toolsOf({ bench, facts }: Round): { maven: string; folders: string } {
 }
 
 export function writingPrompt(round: Round): string {
-  const { work } = round.bench;
+  const { work } = round.phase;
   return prompt("tests", {
     ...toolsOf(round),
     score: decimal(testabilityAt(work, round.from).total.score),
@@ -64,6 +65,6 @@ export function writingPrompt(round: Round): string {
   });
 }
 
-export function mendingPrompt(round: Round, problems: string): string {
-  return prompt("mend-tests", { ...toolsOf(round), problems: asData("Gatewright's checks", problems) });
+export function fixingPrompt(round: Round, problems: string): string {
+  return prompt("fix-tests", { ...toolsOf(round), problems: asData("Gatewright's checks", problems) });
 }

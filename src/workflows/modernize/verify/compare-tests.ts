@@ -1,8 +1,8 @@
 /** Holds a build's tests against those at the start, by name. Totals prove nothing. Pure. */
 import { join } from "node:path";
 import * as z from "zod/mini";
-import type { Module } from "../../../maven/effective-pom.ts";
-import { TestCase } from "../../../maven/test-reports.ts";
+import type { Module } from "../../../jvm/build/module.ts";
+import { TestCase } from "../../../jvm/results/test-reports.ts";
 
 export const Comparison = z.object({
   /** Failing now, and not at the start. */

@@ -2,19 +2,20 @@
 
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { BehaviourChange, behaviourFault, compareBehaviour } from "../../../behaviour/compare-behaviour.ts";
 import type { Progress, Work } from "../../../engine/index.ts";
-import type { Module } from "../../../maven/effective-pom.ts";
-import { describeFailure } from "../../../maven/failure.ts";
-import { idleJacoco } from "../../../maven/shortcuts.ts";
+import type { Assessed } from "../../../jvm/assessed.ts";
+import type { CoverageSetup } from "../../../jvm/build/build-result.ts";
+import { describeFailure } from "../../../jvm/build/failure.ts";
+import type { Module } from "../../../jvm/build/module.ts";
 import { count, duration, some } from "../../../system/wording.ts";
-import { type Assessed, runTask, type Task } from "../assessment.ts";
-import { BehaviourChange, behaviourFault, compareBehaviour } from "../behaviour/compare-behaviour.ts";
 import { settingsOf } from "../settings.ts";
-import { type Bench, toolInputs } from "../toolchain.ts";
-import { Build, type BuildRequest, type CoverageSetup, runBuild } from "./build.ts";
+import { type PhaseContext, toolInputs } from "../setup/phase-context.ts";
+import { runTask, type Task } from "../tasks/task.ts";
+import { Build, type BuildRequest, runBuild } from "./build.ts";
 import { Comparison, compareTests, mergeRuns, passed, testLabel } from "./compare-tests.ts";
 
-export const Verdict = z.object({
+export const CheckedBuild = z.object({
   build: Build,
   comparison: Comparison,
   /** Absent when it was not recorded at the start, or this build is red for another reason. */
@@ -24,7 +25,7 @@ export const Verdict = z.object({
   /** How many decisions the run had then. A later one, such as a retry, may follow a change to the machine. */
   decisions: z.int(),
 });
-export type Verdict = z.infer<typeof Verdict>;
+export type CheckedBuild = z.infer<typeof CheckedBuild>;
 
 /** What every build is held against. */
 export interface Baseline {
@@ -46,7 +47,7 @@ export function redReason({ failure }: Pick<Build, "failure">, { failed, lost }:
   return undefined;
 }
 
-export function describeVerdict({ build, red }: Verdict): string {
+export function describeBuild({ build, red }: CheckedBuild): string {
   const tests =
     build.tests.length === 0 ? "no test to run" : `${count(build.tests.filter(passed).length, "test")} passed`;
   return red ? `red on JDK ${build.jdk}. ${red}` : `green on JDK ${build.jdk}, ${tests}, ${duration(build.seconds)}`;
@@ -59,28 +60,28 @@ export function flakyTests(work: Work): string[] {
 
 /** Builds trees. A tree that was built is not built again. */
 export class Verifier {
-  readonly #bench: Bench;
+  readonly #phase: PhaseContext;
   readonly #baseline: Baseline;
 
-  constructor(bench: Bench, baseline: Baseline) {
-    this.#bench = bench;
+  constructor(phase: PhaseContext, baseline: Baseline) {
+    this.#phase = phase;
     this.#baseline = baseline;
   }
 
   /** The same baseline, on another JDK. */
-  on(bench: Bench): Verifier {
-    return new Verifier(bench, this.#baseline);
+  on(phase: PhaseContext): Verifier {
+    return new Verifier(phase, this.#baseline);
   }
 
-  verify(tree: string, wanted: BuildKind, title: string): Promise<Verdict> {
-    const { work } = this.#bench;
+  verify(tree: string, wanted: BuildKind, title: string): Promise<CheckedBuild> {
+    const { work } = this.#phase;
     const hasFinal = work.recordOf(buildTask(tree, "final"))?.status === "finished";
     const kind = wanted === "quick" && hasFinal ? "final" : wanted;
     return runTask(work, this.#task(tree, kind, title), async (dir, progress) => {
-      const shortcuts = kind === "quick" ? idleJacoco(this.#baseline.modules) : [];
-      let build = await this.#build(kind, { tree, dir, logName: "build", shortcuts }, progress);
-      // A plugin that fails after the tests may have missed their coverage.
-      const mayBeOurs = shortcuts.length > 0 && build.failure?.kind === "build" && build.tests.length > 0;
+      const idleCoverage = kind === "quick" && this.#phase.tool.ownCoverage(this.#baseline.modules).canIdle;
+      let build = await this.#build(kind, { tree, dir, logName: "build", idleCoverage }, progress);
+      // A plugin that fails after the tests may need the coverage that we did not let JaCoCo record.
+      const mayBeOurs = idleCoverage && build.failure?.kind === "build" && build.tests.length > 0;
       if (mayBeOurs || compareTests(this.#baseline.build.tests, build.tests).failed.length > 0) {
         // The whole build runs again, since a test that fails only after another would pass by itself.
         const again = await this.#build(kind, { tree, dir, logName: "build-again" }, (activity) =>
@@ -95,34 +96,34 @@ export class Verifier {
   }
 
   /** Records that a tree does not compile, as the migration found out, so that no test is run on it. */
-  recordFailure(tree: string, failed: Pick<Build, "failure" | "log">, title: string): Promise<Verdict> {
+  recordFailure(tree: string, failed: Pick<Build, "failure" | "log">, title: string): Promise<CheckedBuild> {
     const build = {
       tree,
-      jdk: this.#bench.jdk.version,
+      jdk: this.#phase.jdk.version,
       seconds: 0,
       tests: [],
       releases: {},
       unmeasured: [],
       ...failed,
     };
-    return runTask(this.#bench.work, this.#task(tree, "quick", title), async () =>
+    return runTask(this.#phase.work, this.#task(tree, "quick", title), async () =>
       this.#judge({ ...build, coverage: { reason: "the build failed" }, behaviour: { reason: "the build failed" } }),
     );
   }
 
-  #task(tree: string, kind: BuildKind, title: string): Task<Verdict> {
+  #task(tree: string, kind: BuildKind, title: string): Task<CheckedBuild> {
     return {
       id: buildTask(tree, kind),
       title,
-      data: Verdict,
+      data: CheckedBuild,
       inputs: [
         tree,
-        toolInputs(this.#bench),
+        toolInputs(this.#phase),
         this.#baseline.build.tree,
-        settingsOf(this.#bench.work).MODERNIZATION_ACCEPT_LOST,
+        settingsOf(this.#phase.work).MODERNIZATION_ACCEPT_LOST,
       ],
       keep: ({ red, build, decisions }) =>
-        !red || (decisions === this.#bench.work.state.decisions.length && build.failure?.kind !== "download"),
+        !red || (decisions === this.#phase.work.state.decisions.length && build.failure?.kind !== "download"),
       describe: (verdict) => ({
         note: verdict.red ?? `green, ${count(verdict.build.tests.filter(passed).length, "test")} passed`,
         problem: verdict.red !== undefined,
@@ -130,8 +131,8 @@ export class Verifier {
     };
   }
 
-  #judge(build: Build): Verdict {
-    const { work } = this.#bench;
+  #judge(build: Build): CheckedBuild {
+    const { work } = this.#phase;
     const { modules, build: start } = this.#baseline;
     const comparison = compareTests(start.tests, build.tests);
     const verdict = { build, comparison, red: redReason(build, comparison), decisions: work.state.decisions.length };
@@ -149,14 +150,14 @@ export class Verifier {
 
   #build(
     kind: BuildKind,
-    what: Pick<BuildRequest, "tree" | "dir" | "logName" | "shortcuts">,
+    what: Pick<BuildRequest, "tree" | "dir" | "logName" | "idleCoverage">,
     progress: Progress,
   ): Promise<Build> {
     const { modules, build, coverage, recorder } = this.#baseline;
     const measures = kind === "measured" || (kind === "final" && coverage.value?.agent !== "replacing");
     const redAtStart = build.tests.some(({ status }) => status === "failed");
     const request = { ...what, modules, plain: kind === "final", redAtStart, recorder };
-    return runBuild(this.#bench, { ...request, coverage: measures ? coverage : { reason: "not asked for" } }, progress);
+    return runBuild(this.#phase, { ...request, coverage: measures ? coverage : { reason: "not asked for" } }, progress);
   }
 }
 

@@ -1,0 +1,88 @@
+import { dirname, relative, resolve } from "node:path";
+import type { Managed, Management, Module } from "../../jvm/build/module.ts";
+import { BOOT_CORE } from "../../jvm/stack.ts";
+import { child, select, streamElements, textOf, type XmlElement } from "../../jvm/xml.ts";
+import { javaOfModule } from "./java-level.ts";
+import { coordinateOf, interpolate, nameOfPom, type Pom } from "./pom.ts";
+
+function managedOf(element: XmlElement): Managed {
+  const version = child(element, "version");
+  return {
+    name: `${textOf(element, "groupId") ?? "org.apache.maven.plugins"}:${textOf(element, "artifactId")}`,
+    version: version?.text ?? "",
+    origin: version?.trailingComment?.split(",")[0] ?? "",
+  };
+}
+
+function valuesOf(element: XmlElement | undefined): Record<string, string> {
+  return Object.fromEntries(element?.children.map(({ name, text }) => [name, text]) ?? []);
+}
+
+export function managementOf(project: XmlElement): Management {
+  return {
+    dependencies: select(project, "dependencyManagement", "dependencies", "dependency").map(managedOf),
+    plugins: select(project, "build", "pluginManagement", "plugins", "plugin").map(managedOf),
+    properties: valuesOf(child(project, "properties")),
+  };
+}
+
+function rawPomOf(name: string, poms: readonly Pom[]): Pom {
+  const sameArtifact = poms.filter((pom) => name.endsWith(`:${interpolate(pom, coordinateOf(pom, "artifactId"))}`));
+  const pom = sameArtifact.find((each) => nameOfPom(each) === name) ?? sameArtifact[0];
+  if (!pom) throw new Error(`Maven builds the module ${name}, but no POM of this repository declares it`);
+  return pom;
+}
+
+function moduleOf(project: XmlElement, projectDir: string, poms: readonly Pom[]): Module {
+  const { name, version } = managedOf(project);
+  const pom = rawPomOf(name, poms).path;
+  const management = managementOf(project);
+  const folder = (key: string): string =>
+    relative(projectDir, resolve(projectDir, dirname(pom), textOf(project, "build", key) ?? ""));
+  const withManaged = (element: XmlElement, list: Managed[]): Managed & { managed: Managed | undefined } => {
+    const own = managedOf(element);
+    return { ...own, managed: list.find((each) => each.name === own.name) };
+  };
+  const module: Module = {
+    name,
+    version,
+    packaging: textOf(project, "packaging") ?? "jar",
+    buildFile: pom,
+    buildDir: folder("directory"),
+    classesDir: folder("outputDirectory"),
+    sourceDir: folder("sourceDirectory"),
+    testSourceDir: folder("testSourceDirectory"),
+    boot: management.dependencies.find((each) => each.name === BOOT_CORE)?.version,
+    properties: management.properties,
+    dependencies: select(project, "dependencies", "dependency").map((element) => ({
+      ...withManaged(element, management.dependencies),
+      scope: textOf(element, "scope") ?? "compile",
+      type: textOf(element, "type") ?? "jar",
+      classifier: textOf(element, "classifier"),
+    })),
+    plugins: select(project, "build", "plugins", "plugin").map((element) => ({
+      ...withManaged(element, management.plugins),
+      goals: select(element, "executions", "execution")
+        .filter((execution) => textOf(execution, "phase") !== "none")
+        .flatMap((execution) => select(execution, "goals", "goal").map(({ text }) => text)),
+      configuration: valuesOf(child(element, "configuration")),
+    })),
+    repositories: [
+      ...select(project, "repositories", "repository"),
+      ...select(project, "pluginRepositories", "pluginRepository"),
+    ].map((element) => ({
+      id: textOf(element, "id") ?? "",
+      url: textOf(element, "url") ?? "",
+      releases: textOf(element, "releases", "enabled") !== "false",
+    })),
+    resolved: [],
+  };
+  return { ...module, java: javaOfModule(module) };
+}
+
+/** Reads the output of `help:effective-pom -Dverbose`, one module at a time. */
+export async function readEffectivePom(path: string, projectDir: string, poms: readonly Pom[]): Promise<Module[]> {
+  const modules: Module[] = [];
+  await streamElements(path, ["project"], (project) => modules.push(moduleOf(project, projectDir, poms)));
+  return modules;
+}

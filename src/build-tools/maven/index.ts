@@ -1,0 +1,106 @@
+/** Maven, as a `BuildTool`. */
+
+import { resolve } from "node:path";
+import * as z from "zod/mini";
+import { optionalText } from "../../engine/index.ts";
+import type { BuildRunner, RunnerSetup } from "../../jvm/build/build-runner.ts";
+import type { BuildTool, ToolOptions } from "../../jvm/build/build-tool.ts";
+import { described } from "../../system/described.ts";
+import { splitWords } from "../../system/shell-words.ts";
+import { buildGoals, offlineTestCommand, ownJacoco, prepareOffline, recipeGoals } from "./build.ts";
+import { MavenCompiler } from "./compiler.ts";
+import { downloadBoot } from "./download-boot.ts";
+import { formatProject, formattingOf } from "./formatter.ts";
+import { chooseLauncher, INSTALL_MAVEN, requireMaven } from "./launcher.ts";
+import { localRepository } from "./local-repository.ts";
+import { Maven } from "./maven.ts";
+import { readModel } from "./model.ts";
+import { runPit } from "./pit.ts";
+import { readPoms } from "./pom.ts";
+import { asPoms, PomFiles } from "./pom-files.ts";
+import { resolveJars, resolveManagement } from "./probe.ts";
+import { listReleases } from "./releases.ts";
+import { fixFormatter } from "./upgrade/formatter-errors.ts";
+import { keepInheritedProperties, setJavaVersion } from "./upgrade/java-version.ts";
+import { dropFatalJvmOptions, raiseMavenWrapper } from "./upgrade/launch.ts";
+import { jaxbGenerators, openApiJakarta, openApiNullable } from "./upgrade/rules/generators.ts";
+import { gradleBuild } from "./upgrade/rules/gradle.ts";
+import { parameterNames } from "./upgrade/rules/parameters.ts";
+import { raiseInheritedTools, raisePinnedTools } from "./upgrade/tools.ts";
+import { reportUnbuiltModules } from "./upgrade/unbuilt-modules.ts";
+import { pomChangesBeyondTests, pomWeakenings } from "./weakening.ts";
+
+const SETTINGS = {
+  MVN: described(optionalText(), "the Maven program to run, in place of ./mvnw or mvn"),
+  MODERNIZATION_MAVEN_ARGS: described(
+    optionalText(/^([^"']|"[^"]*"|'[^']*')*$/),
+    "profiles and properties for every build, separated by spaces, with each quote closed",
+  ),
+};
+
+function readOptions(values: Readonly<Record<string, unknown>>, projectDir: string): ToolOptions {
+  const { MVN: program, MODERNIZATION_MAVEN_ARGS: args = "" } = z.object(SETTINGS).parse(values);
+  return {
+    program: program?.includes("/") ? resolve(projectDir, program) : program,
+    args: splitWords(args, { backslash: "text" }),
+  };
+}
+
+/** With these, Maven 3.9 locks its local repository between processes. Maven 3.8 already locks each download. */
+const FILE_LOCKS = "-Daether.syncContext.named.factory=file-lock -Daether.syncContext.named.nameMapper=file-gav";
+
+function open(setup: RunnerSetup): BuildRunner {
+  const maven = new Maven(setup);
+  return {
+    setup,
+    with: (changes) => open({ ...setup, ...changes }),
+    chooseLauncher: (program) => chooseLauncher(maven, program),
+    readModel: (name, files) => readModel(maven, name, files),
+    managedBy: (name, platform, cacheDir) => resolveManagement(maven, name, platform, cacheDir),
+    listReleases: (name, artifacts, repositories) => listReleases(maven, name, artifacts, repositories),
+    download: (name, query) => resolveJars(maven, name, query),
+    downloadBoot: (version, modules, cacheDir) => downloadBoot(maven, version, modules, cacheDir),
+    artifactStore: (cacheDir) => localRepository(maven, cacheDir),
+    compiler: (modules, files, onWork) => new MavenCompiler(maven, formattingOf(modules, asPoms(files).all), onWork),
+    format: (modules) => formatProject(maven, modules),
+    build: (name, options) => maven.run(name, buildGoals(options), options.jvmOptions),
+    mutate: (request) => runPit(maven, request),
+    runRecipes: async (recipes, artifacts) => void (await maven.require("rewrite", recipeGoals(recipes, artifacts))),
+    prepareOffline: (modules, scratchDir) => prepareOffline(maven, modules, scratchDir),
+    offlineTestCommand: (modules, testClass) => offlineTestCommand(setup, modules, testClass),
+  };
+}
+
+export const MAVEN: BuildTool = {
+  id: "maven",
+  name: "Maven",
+  rootFile: "pom.xml",
+  outputFolder: "target",
+  wrapper: "./mvnw",
+  launchFiles: [".mvn", "mvnw", "mvnw.cmd"],
+  modelFile: { name: "effective-pom.xml", title: "effective POM" },
+  installAdvice: INSTALL_MAVEN,
+  settings: SETTINGS,
+  readOptions,
+  parallelEnvironment: ({ MAVEN_OPTS = "" }) => ({ MAVEN_OPTS: `${FILE_LOCKS} ${MAVEN_OPTS}`.trim() }),
+  requireProgram: requireMaven,
+  readFiles: async (read) => new PomFiles(await readPoms(read)),
+  open,
+  isDefault: (origin) => origin.startsWith("org.apache.maven:"),
+  ownCoverage: ownJacoco,
+  weakenings: pomWeakenings,
+  changesBeyondTests: pomChangesBeyondTests,
+  upgrade: {
+    rules: [gradleBuild, parameterNames, openApiJakarta, openApiNullable, jaxbGenerators],
+    reportUnbuiltModules,
+    setJavaVersion,
+    updateBuildSetup(context) {
+      keepInheritedProperties(context);
+      raisePinnedTools(context);
+      dropFatalJvmOptions(context);
+      raiseMavenWrapper(context);
+    },
+    raiseInheritedTools,
+    fixFormatter,
+  },
+};

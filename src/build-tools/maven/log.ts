@@ -1,0 +1,88 @@
+/** Reads Maven's log. */
+
+import { type CompileError, clipMessage, type Failure } from "../../jvm/build/failure.ts";
+
+const DOWNLOAD =
+  /Could not (resolve|collect) dependencies|(Could not|Failure to) (transfer|find) (artifact|metadata|\S+:\S+)|could not be resolved|Non-resolvable (parent|import) POM|Failed to read artifact descriptor|was not found in \S+ during a previous attempt|has not been downloaded from it before/;
+const COMPILER = /^\[ERROR\] (.+?\.(?:java|kt)):\s?[[(](\d{1,9})(?:,\s?\d+)?[\])]:? (.*)/;
+const DETAIL = /^(?:\[ERROR\])?\s+((?:symbol|location|required|found|reason):.*|both .*)/;
+const ADVICE =
+  /^\[ERROR\]\s*(-> \[Help|To see the full|Re-run Maven|For more information|\[Help|After correcting|mvn <)/;
+const ARTIFACT = /(?:artifact|Plugin|descriptor for) ([\w.-]+:[\w.-]+)(?::jar|:pom)?(:\d[\w.-]*)/;
+
+function compileErrors(lines: readonly string[]): CompileError[] {
+  const errors: CompileError[] = [];
+  let current: CompileError | undefined;
+  for (const line of lines) {
+    const [, file, number, message] = COMPILER.exec(line) ?? [];
+    const detail = DETAIL.exec(line)?.[1];
+    if (file && message) {
+      current = { file, line: Number(number), message };
+      errors.push(current);
+    } else if (current && detail) current.message += `; ${detail.replace(/\s+/g, " ")}`;
+    else current = undefined;
+  }
+  return [...new Map(errors.map((error) => [JSON.stringify(error), error])).values()];
+}
+
+/** The Enforcer, Checkstyle and similar plugins only say "look above". This finds what they logged there. */
+function complaintsOf(report: string, lines: readonly string[]): string {
+  const [, execution, project, rest = ""] = /(\([^()]+\)) on project (\S+): (.*)/.exec(report) ?? [];
+  const start = /Look above|violation/.test(rest)
+    ? lines.findLastIndex((line) => line.includes(`${execution} @ ${project} ---`))
+    : -1;
+  if (start === -1) return "";
+  const end = lines.findIndex((line, index) => index > start && line.startsWith("[INFO] ---"));
+  const logged = lines.slice(start + 1, end === -1 ? undefined : end).filter((line) => !line.startsWith("[INFO]"));
+  return logged
+    .join(" ")
+    .replace(/\[(WARN|WARNING|ERROR)\]/g, "")
+    .replace(/\s+/g, " ");
+}
+
+/**
+ * Reads the end of a failed build's log. Only Maven's own closing report is trusted: a passing test may well log
+ * `ERROR` or a failed download.
+ */
+export function readFailure(logTail: string, projectDir: string): Failure {
+  const lines = logTail
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: a project can ask for colour even in batch mode.
+    .replace(/\x1b\[[\d;]*m/g, "")
+    .replaceAll(`${projectDir}/`, "")
+    .split(/\r\n|\r|\n/);
+  const end = lines.findLastIndex((line) => line.startsWith("[INFO] BUILD FAILURE"));
+  const closing = lines
+    .slice(end + 1)
+    .filter((line) => line.trim() !== "" && !/^\[(INFO|WARNING)\]|^\$ |^Picked up /.test(line));
+  // What comes before the first error is output of the JVM itself.
+  const firstError = closing.findIndex((line) => /^\[(ERROR|FATAL)\]/.test(line));
+  const report = closing.slice(Math.max(0, firstError));
+  const advice = report.findIndex((line) => ADVICE.test(line));
+  const text = (advice === -1 ? report : report.slice(0, advice))
+    .map((line) => line.replace(/^(\[(ERROR|FATAL)\]\s*)+/, "").replace(/-> \[Help \d+\]/, ""))
+    .join(" ")
+    .replace(/\s+/g, " ")
+    .trim();
+  const errors = compileErrors(report);
+  const [first] = errors;
+  if (first) return { kind: "compile", message: clipMessage(`${first.file}:${first.line}: ${first.message}`), errors };
+  const whole = `${text} ${complaintsOf(text, lines.slice(0, end + 1)).trim()}`.trim();
+  const message = clipMessage(whole) || "Maven gave no reason";
+  if (!DOWNLOAD.test(text)) return { kind: "build", message, errors };
+  return { kind: "download", message, errors, artifact: ARTIFACT.exec(message)?.slice(1).join("") };
+}
+
+/** What a running build is doing, from the end of its log: the module, the goal and the test class. */
+export function readActivity(logTail: string): string | undefined {
+  for (const line of logTail.split("\n").reverse()) {
+    const goal = /^\[INFO\] --- (?:maven-)?([\w.-]+?)(?:-maven)?(?:-plugin)?:[^:]+:([\w-]+) .*@ (\S+) ---/.exec(line);
+    if (goal) return `${goal[3]} · ${goal[1]}:${goal[2]}`;
+    const test = /^\[INFO\] Running (?:[\w$]+\.)*([\w$]+)\s*$/.exec(line);
+    if (test) return `testing ${test[1]}`;
+    const download = /^\[INFO\] Download(?:ing|ed) from [^:]+: \S*\/([^/\s]+)/.exec(line);
+    if (download) return `downloading ${download[1]}`;
+    const units = /PIT >> INFO : Created (\d+) mutation test units/.exec(line);
+    if (units) return `testing the mutants of ${units[1]} classes`;
+  }
+  return undefined;
+}

@@ -1,0 +1,47 @@
+import type { BuildContext } from "../../../jvm/upgrade/context.ts";
+import { dropFatalOptions } from "../../../jvm/upgrade/fatal-options.ts";
+import { compareVersions } from "../../../jvm/version.ts";
+import { descendants } from "../../../jvm/xml.ts";
+import { asPoms } from "../pom-files.ts";
+
+const OPTION_HOLDER = /argLine$|^(jvmArguments|jvmArgs?)$/i;
+const VERSIONS = { needed: "3.6.3", raised: "3.9.11" };
+
+/** Covers the JVM options of Maven itself, of the tests and of Boot's plugin. */
+export function dropFatalJvmOptions(context: BuildContext): void {
+  for (const { path, root } of asPoms(context.build.files).all) {
+    const holders = descendants(root).filter(({ name, children }) => OPTION_HOLDER.test(name) && children.length === 0);
+    dropFatalOptions(
+      context,
+      path,
+      holders.map(({ contentStart, contentEnd }) => [contentStart, contentEnd]),
+    );
+  }
+  for (const path of context.workspace.files(/^\.mvn\/jvm\.config$/))
+    dropFatalOptions(context, path, [[0, Number.POSITIVE_INFINITY]]);
+}
+
+/** The plugins of Boot 3 and later, and those that support a recent JDK, refuse to run on an older Maven. */
+export function raiseMavenWrapper({ workspace }: BuildContext): void {
+  for (const file of workspace.files(/^\.mvn\/wrapper\/maven-wrapper\.properties$/)) {
+    const bytes = workspace.read(file);
+    const url = /^distributionUrl\s*=.*\/apache-maven-([\d.]+)-bin.*/m.exec(bytes);
+    const version = url?.[1];
+    if (!version || compareVersions(version, VERSIONS.needed) >= 0) continue;
+    const evidence = `The new build's plugins need Maven ${VERSIONS.needed} or later`;
+    if (/^distributionSha256Sum/m.test(bytes))
+      workspace.report({ file, message: `${evidence}: raise the wrapper's version and its checksum` });
+    else {
+      const splice = {
+        start: url.index,
+        end: url.index + url[0].length,
+        text: url[0].replaceAll(version, VERSIONS.raised),
+      };
+      workspace.edit(file, [splice], {
+        kind: "tool",
+        summary: `Raise the wrapper's Maven from ${version} to ${VERSIONS.raised}`,
+        evidence,
+      });
+    }
+  }
+}

@@ -1,0 +1,94 @@
+/**
+ * What Gatewright needs from a build tool. Each folder of `build-tools` implements it, and passes the conformance test
+ * in `tests/build-tools`.
+ */
+
+import * as z from "zod/mini";
+import type { BuildContext, CodeContext } from "../upgrade/context.ts";
+import type { Rule } from "../upgrade/rule.ts";
+import type { BuildFiles, ReadFile } from "./build-files.ts";
+import type { BuildRunner, RunnerSetup } from "./build-runner.ts";
+import type { Module } from "./module.ts";
+
+/** How the tool is started in this project. */
+export const Launcher = z.object({
+  /** The program and its first arguments, such as `["sh", "./mvnw"]`. */
+  command: z.array(z.string()),
+  version: z.string(),
+  /** Why the project's wrapper is not used, when it has one. */
+  wrapperProblem: z.optional(z.string()),
+});
+export type Launcher = z.infer<typeof Launcher>;
+
+/** What the user has set for the tool. */
+export interface ToolOptions {
+  /** The program to run in place of the project's wrapper or the installed one. */
+  program: string | undefined;
+  /** Arguments for every run, such as profiles. */
+  args: string[];
+}
+
+/** A file before and after someone's edit, one character per byte. A side is absent when the file did not exist. */
+export interface ChangedFile {
+  /** Relative to the project's folder. */
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+/** The parts of a migration that depend on the tool. `migration/stages.ts` says when each one runs. */
+export interface ToolUpgrade {
+  /** Rules about this tool alone. They run before the general rules. */
+  rules: readonly Rule[];
+  /** Reports the modules that the build leaves out, whose code therefore cannot be migrated. */
+  reportUnbuiltModules(context: BuildContext): void;
+  setJavaVersion(context: BuildContext): void;
+  /** Makes the build itself work on the new JDK and Boot: its declared tools, JVM options and wrapper. */
+  updateBuildSetup(context: BuildContext): void;
+  /** Raises the tools whose too-old version comes from a parent, a BOM or a default. `resolved` is the new model. */
+  raiseInheritedTools(context: CodeContext, resolved: readonly Module[]): void;
+  /** Tries to fix a formatter that failed with this error. Says whether anything changed. */
+  fixFormatter(context: BuildContext, error: string): boolean;
+}
+
+export interface BuildTool {
+  /** In lower case. A run stores its launcher under this key. */
+  id: string;
+  /** As people write it. */
+  name: string;
+  /** The file in the project's folder that shows that this tool builds it. */
+  rootFile: string;
+  /** The folder beside each build file that a build writes to by default. */
+  outputFolder: string;
+  /** The project's own script that downloads and starts the tool. */
+  wrapper: string;
+  /** The files and folders that decide how the tool itself starts. An agent may not change them. */
+  launchFiles: readonly string[];
+  /** The file in which `readModel` keeps the tool's own description of the project. */
+  modelFile: { name: string; title: string };
+  /** A sentence that tells a user how to get the tool. */
+  installAdvice: string;
+
+  /** The tool's own settings, by key. */
+  settings: Record<string, z.ZodMiniType<string | number | undefined>>;
+  readOptions(values: Readonly<Record<string, unknown>>, projectDir: string): ToolOptions;
+  /** The variables to set when several projects are built at once, so that their downloads do not collide. */
+  parallelEnvironment(env: NodeJS.ProcessEnv): Record<string, string>;
+  /** Throws `InputError` when there is no program to run. `files` are the project's tracked files. */
+  requireProgram(options: ToolOptions, files: readonly string[]): void;
+
+  /** Reads the build files without running the tool. Throws `InputError` when one is broken. */
+  readFiles(read: ReadFile): Promise<BuildFiles>;
+  open(setup: RunnerSetup): BuildRunner;
+
+  /** Whether a version with this `origin` is the tool's own default, which no parent or BOM chose. */
+  isDefault(origin: string): boolean;
+  /** Whether the build runs JaCoCo itself, and whether it still passes when that JaCoCo records nothing. */
+  ownCoverage(modules: readonly Module[]): { measures: boolean; canIdle: boolean };
+  /** Each way in which an edit of a build file makes the build check less, or go back to an older Java or Boot. */
+  weakenings(file: ChangedFile): string[];
+  /** Says so if an edit of a build file does more than add test dependencies. */
+  changesBeyondTests(file: ChangedFile): string[];
+
+  upgrade: ToolUpgrade;
+}

@@ -1,0 +1,227 @@
+import { existsSync, lstatSync, mkdirSync } from "node:fs";
+import { dirname, join, normalize } from "node:path";
+import { LIMITS, pastLimit } from "../../system/limits.ts";
+import { applySplices, lineFinder, readBytes, type Splice, writeBytes } from "../../system/splice.ts";
+import type { Module } from "../build/module.ts";
+import { folderOf, hasCode } from "../build/module.ts";
+import type { Change, Finding } from "./change.ts";
+
+/** Which of a module's classpaths a file is built against. */
+export type Scope = "main" | "test";
+
+/** A tracked file in a module's source folders. */
+export interface Source {
+  path: string;
+  module: Module;
+  scope: Scope;
+}
+
+/** Why an edit is made. Without `evidence`, the workspace's citation stands in. */
+export interface Reason {
+  summary: string;
+  evidence?: string | undefined;
+}
+
+export interface Note extends Reason {
+  kind: Change["kind"];
+  /** An offset in the file before the edit. The first splice's, by default. */
+  at?: number | undefined;
+}
+
+interface Shared {
+  files: Set<string>;
+  sources: Map<string, Source>;
+  /** Most are data that nothing asks for, so one is reported only when it is. */
+  tooLarge: string[];
+  changes: Change[];
+  /** By file, then by message. */
+  findings: Map<string, Map<string, { finding: Finding; subject: string | undefined }>>;
+  created: string[];
+  /** Every mechanism and rule scans the sources, so their text is kept, up to a limit. */
+  texts: Map<string, string>;
+  textBytes: number;
+}
+
+const MAX_TEXT_BYTES = 96 * 2 ** 20;
+
+function within(folder: string, path: string): boolean {
+  return folder === "." || path.startsWith(`${folder}/`);
+}
+
+function sourceOf(path: string, innermostFirst: readonly Module[]): Source | undefined {
+  for (const module of innermostFirst) {
+    const src = join(folderOf(module), "src");
+    if (!hasCode(module) && !within(join(src, "main/resources"), path)) continue;
+    if (within(module.testSourceDir, path)) return { path, module, scope: "test" };
+    if (within(module.sourceDir, path)) return { path, module, scope: "main" };
+    if (within(src, path)) {
+      return { path, module, scope: /^(it|[^/]*test[^/]*)\//i.test(path.slice(src.length + 1)) ? "test" : "main" };
+    }
+    if (dirname(path) === join(folderOf(module), "config")) return { path, module, scope: "main" };
+  }
+  return undefined;
+}
+
+/** Where a line is once the splices above it have been applied. */
+function lineAfter(text: string, splices: readonly Splice[], line: number): number {
+  const lineStart = text.split("\n", line - 1).reduce((sum, each) => sum + each.length + 1, 0);
+  const above = splices.filter(({ end }) => end <= lineStart);
+  return applySplices(text.slice(0, lineStart), above).split("\n").length;
+}
+
+/** The project's tracked files, and the record of what was done to them. Text is one character per byte. */
+export class Workspace {
+  readonly dir: string;
+  readonly modules: readonly Module[];
+  readonly #shared: Shared;
+  readonly #innermostFirst: readonly Module[];
+  readonly #citation: string | undefined;
+
+  private constructor(dir: string, modules: readonly Module[], shared: Shared, citation?: string) {
+    this.dir = dir;
+    this.modules = modules;
+    this.#shared = shared;
+    this.#innermostFirst = modules.toSorted((a, b) => b.buildFile.length - a.buildFile.length);
+    this.#citation = citation;
+  }
+
+  /** Links are left out: their targets may lie outside the project. */
+  static open(dir: string, modules: readonly Module[], files: readonly string[]): Workspace {
+    const shared: Shared = {
+      files: new Set(),
+      sources: new Map(),
+      tooLarge: [],
+      changes: [],
+      findings: new Map(),
+      created: [],
+      texts: new Map(),
+      textBytes: 0,
+    };
+    const workspace = new Workspace(dir, modules, shared);
+    for (const path of files) {
+      const stat = lstatSync(join(dir, path), { throwIfNoEntry: false });
+      if (!stat?.isFile()) continue;
+      if (stat.size > LIMITS.projectFile.most) shared.tooLarge.push(normalize(path));
+      else workspace.#track(normalize(path));
+    }
+    return workspace;
+  }
+
+  #track(path: string): void {
+    this.#shared.files.add(path);
+    const source = sourceOf(path, this.#innermostFirst);
+    if (source) this.#shared.sources.set(path, source);
+  }
+
+  /** The same workspace, where `link` is the default evidence of edits and the default link of findings. */
+  citing(link: string): Workspace {
+    return new Workspace(this.dir, this.modules, this.#shared, link);
+  }
+
+  get changes(): readonly Change[] {
+    return this.#shared.changes;
+  }
+
+  get findings(): Finding[] {
+    return [...this.#shared.findings.values()]
+      .flatMap((byMessage) => [...byMessage.values()])
+      .filter(({ finding, subject }) => subject === undefined || this.read(finding.file).includes(subject))
+      .map(({ finding }) => ({ ...finding }));
+  }
+
+  get created(): readonly string[] {
+    return this.#shared.created;
+  }
+
+  #reportTooLarge(paths: readonly string[], pattern: RegExp): void {
+    const message = `This file ${pastLimit(LIMITS.projectFile)}, and was left alone`;
+    for (const file of paths) if (pattern.test(file)) this.report({ file, link: undefined, message });
+  }
+
+  /** The tracked files whose path matches. */
+  files(pattern: RegExp): string[] {
+    this.#reportTooLarge(this.#shared.tooLarge, pattern);
+    return [...this.#shared.files].filter((path) => pattern.test(path));
+  }
+
+  /** Like `files`, for those that belong to a module. */
+  sources(pattern: RegExp): Source[] {
+    const tooLarge = this.#shared.tooLarge.filter((path) => sourceOf(path, this.#innermostFirst));
+    this.#reportTooLarge(tooLarge, pattern);
+    return [...this.#shared.sources.values()].filter(({ path }) => pattern.test(path));
+  }
+
+  source(path: string): Source | undefined {
+    return this.#shared.sources.get(path);
+  }
+
+  read(path: string): string {
+    return this.#shared.texts.get(path) ?? this.#keep(path, readBytes(join(this.dir, path)));
+  }
+
+  #keep(path: string, bytes: string): string {
+    const shared = this.#shared;
+    const total = shared.textBytes - (shared.texts.get(path)?.length ?? 0) + bytes.length;
+    if (total <= MAX_TEXT_BYTES || shared.texts.has(path)) {
+      shared.texts.set(path, bytes);
+      shared.textBytes = total;
+    }
+    return bytes;
+  }
+
+  /** To be called after another program may have changed the files. */
+  refresh(): void {
+    this.#shared.texts.clear();
+    this.#shared.textBytes = 0;
+  }
+
+  /** Writes at once, so offsets are stale afterwards. Says whether the file changed. */
+  edit(path: string, splices: readonly Splice[], ...notes: Note[]): boolean {
+    const before = this.read(path);
+    const after = applySplices(before, splices);
+    if (after === before) return false;
+    if (!this.#shared.files.has(path)) {
+      for (const { summary } of notes) {
+        this.report({
+          file: path,
+          message: `This file is not one of the project's own. Change it by hand: ${summary}`,
+        });
+      }
+      return false;
+    }
+    writeBytes(join(this.dir, path), this.#keep(path, after));
+    for (const { finding } of this.#shared.findings.get(path)?.values() ?? []) {
+      if (finding.line !== undefined) finding.line = lineAfter(before, splices, finding.line);
+    }
+    const lineOf = lineFinder(before);
+    for (const note of notes) this.record(path, note, lineOf(note.at ?? splices[0]?.start ?? 0));
+    return true;
+  }
+
+  /** Does nothing when the file exists. */
+  create(path: string, bytes: string, note: Note): boolean {
+    const file = join(this.dir, path);
+    if (existsSync(file)) return false;
+    mkdirSync(dirname(file), { recursive: true });
+    writeBytes(file, bytes);
+    this.#track(path);
+    this.#shared.created.push(path);
+    this.record(path, note);
+    return true;
+  }
+
+  /** For an edit that another program made. */
+  record(file: string, { kind, summary, evidence }: Note, line?: number): void {
+    this.#shared.changes.push({ kind, file, line, summary, evidence: evidence ?? this.#citation ?? "" });
+  }
+
+  /**
+   * The same message about the same file is kept once. Its line follows later edits. With a `subject`, it lapses when
+   * the file no longer holds that text, because something else has fixed it.
+   */
+  report(finding: Finding, subject?: string): void {
+    const byMessage = this.#shared.findings.get(finding.file) ?? new Map();
+    this.#shared.findings.set(finding.file, byMessage);
+    byMessage.set(finding.message, { finding: { link: this.#citation, ...finding }, subject });
+  }
+}

@@ -1,0 +1,102 @@
+import { statSync } from "node:fs";
+import * as z from "zod/mini";
+import { Cache } from "../../system/cache.ts";
+import { messageOf } from "../../system/errors.ts";
+import { type ClassShape, readClassFile } from "./class-file.ts";
+import { packageOf, simpleNameOf } from "./class-names.ts";
+import { listZip, readZipEntry, type ZipEntry } from "./zip.ts";
+
+/** Each package's simple names are one string, with a space around each: a tenth of the memory that sets would take. */
+const JarIndex = z.object({ packages: z.array(z.tuple([z.string(), z.string()])), resources: z.array(z.string()) });
+type JarIndex = z.infer<typeof JarIndex>;
+
+const RESOURCE = /^META-INF\/(spring[^/]*|spring\/.+|services\/.+)$/;
+
+function indexOf(entries: Iterable<string>): JarIndex {
+  const packages = new Map<string, string[]>();
+  const resources: string[] = [];
+  for (const entry of entries) {
+    if (RESOURCE.test(entry)) resources.push(entry);
+    if (!entry.endsWith(".class") || /-|\$\d/.test(entry)) continue;
+    const name = entry.slice(0, -".class".length).replaceAll("/", ".");
+    const names = packages.get(packageOf(name)) ?? [];
+    packages.set(packageOf(name), names);
+    names.push(simpleNameOf(name));
+  }
+  return { packages: [...packages].map(([name, classes]) => [name, ` ${classes.join(" ")} `]), resources };
+}
+
+export interface JarFile {
+  /** `group:artifact` */
+  name: string;
+  version: string;
+  path: string;
+}
+
+/** One jar's classes and Spring metadata. A damaged jar is reported through `onDamage`, and reads as empty. */
+export class Jar implements JarFile {
+  readonly name: string;
+  readonly version: string;
+  readonly path: string;
+  readonly damaged: boolean;
+  readonly packages: ReadonlyMap<string, string>;
+  /** Its entries under `META-INF` that Spring or the service loader reads. */
+  readonly resources: readonly string[];
+  readonly #onDamage: (jar: JarFile, problem: string) => void;
+  readonly #shapes = new Map<string, ClassShape | undefined>();
+  #entries: WeakRef<Map<string, ZipEntry>> | undefined;
+
+  constructor(file: JarFile, cacheDir: string, onDamage: (jar: JarFile, problem: string) => void) {
+    ({ name: this.name, version: this.version, path: this.path } = file);
+    this.#onDamage = onDamage;
+    const index = this.#guard(() => {
+      const cache = new Cache(cacheDir, "jars", JarIndex);
+      const { size, mtimeMs } = statSync(file.path);
+      const inputs = [file.path, size, mtimeMs];
+      return cache.get(inputs) ?? cache.put(inputs, indexOf(listZip(file.path).keys()));
+    });
+    this.damaged = index === undefined;
+    this.packages = new Map(index?.packages);
+    this.resources = index?.resources ?? [];
+  }
+
+  /** As evidence names it. */
+  get label(): string {
+    return `${this.name}:${this.version}`;
+  }
+
+  has(className: string): boolean {
+    return this.packages.get(packageOf(className))?.includes(` ${simpleNameOf(className)} `) ?? false;
+  }
+
+  shape(className: string): ClassShape | undefined {
+    if (!this.#shapes.has(className)) {
+      const bytes = this.read(`${className.replaceAll(".", "/")}.class`);
+      this.#shapes.set(className, bytes && this.#guard(() => readClassFile(bytes)));
+    }
+    return this.#shapes.get(className);
+  }
+
+  read(entryName: string): Buffer | undefined {
+    return this.#guard(() => {
+      const entries = this.#entries?.deref() ?? listZip(this.path);
+      this.#entries = new WeakRef(entries);
+      const entry = entries.get(entryName);
+      return entry && readZipEntry(this.path, entry);
+    });
+  }
+
+  /** The text of one of `resources`, or `""`. */
+  resource(entryName: string): string {
+    return (this.resources.includes(entryName) && this.read(entryName)?.toString()) || "";
+  }
+
+  #guard<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      this.#onDamage(this, messageOf(error));
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,96 @@
+import { basename } from "node:path";
+import * as z from "zod/mini";
+import type { Module } from "../build/module.ts";
+import { streamElements, type XmlElement } from "../xml.ts";
+import { outputFiles } from "./build-output.ts";
+
+export const TestCase = z.object({
+  module: z.string(),
+  /** The outermost class, which the report's file is named for. */
+  suite: z.string(),
+  className: z.string(),
+  name: z.string(),
+  /** A `flaky` test failed, and passed when it was run again. */
+  status: z.enum(["passed", "flaky", "failed", "skipped"]),
+  message: z.optional(z.string()),
+  /** The line of the test's own class at which it failed. */
+  line: z.optional(z.int()),
+});
+export type TestCase = z.infer<typeof TestCase>;
+
+export const TEST_REPORT = /^TEST-.+\.xml$/;
+
+const MAX_MESSAGE = 300;
+const CONTEXT = /^(?:Failed to load ApplicationContext|ApplicationContext failure threshold.*? load context) for (.*)/s;
+
+/** Spring loads a broken context once, and fails each later test of it with no cause. */
+interface ContextFailure {
+  /** Its configuration, without what differs from one test class to the next. */
+  context: string;
+  isRepeat: boolean;
+}
+
+function contextFailureOf({ children }: XmlElement): ContextFailure | undefined {
+  const message = children.find(({ name }) => name === "error")?.attributes.message ?? "";
+  const context = CONTEXT.exec(message)?.[1]?.replace(/@[\da-f]+|testClass = [^,]+/g, "");
+  return context === undefined ? undefined : { context, isRepeat: !message.startsWith("Failed") };
+}
+
+/** The innermost place in the project's other classes that the failure came through. */
+function originOf(trace: string, suite: string): string | undefined {
+  const root = suite.split(".").slice(0, -1).slice(0, 3).join(".");
+  const frames = trace
+    .split(/^Caused by: /m)
+    .reverse()
+    .flatMap((part) => [...part.matchAll(/^[ \t]*at ([\w.$]+)\.[\w$<>]+\((\w+\.\w+:\d+)\)/gm)]);
+  const [, className, place] = frames.find(([, name]) => name?.startsWith(`${root}.`)) ?? [];
+  return className?.split("$")[0] === suite ? undefined : place;
+}
+
+function testCaseOf(element: XmlElement, module: string, suite: string): TestCase {
+  const has = (...names: string[]): XmlElement | undefined => element.children.find(({ name }) => names.includes(name));
+  const { classname = suite, name = "" } = element.attributes;
+  // JUnit 4 suites and TestNG put several classes in one file, and JUnit 5 can report a display name for a class.
+  const outermost = /^(\w+\.)+[\w$]+$/.test(classname) ? classname : suite;
+  const test = { module, suite: outermost.replace(/\$.*/, ""), className: classname, name };
+  const failure = has("failure", "error");
+  if (!failure)
+    return { ...test, status: has("skipped") ? "skipped" : has("flakyFailure", "flakyError") ? "flaky" : "passed" };
+  const simpleName = test.suite.slice(test.suite.lastIndexOf(".") + 1);
+  const frame = [...failure.text.matchAll(/\((\w+)\.\w+:(\d{1,9})\)/g)].find((match) => match[1] === simpleName);
+  const rootCause = [...failure.text.matchAll(/^Caused by: (.+)/gm)].at(-1)?.[1];
+  const message = (rootCause ?? (failure.attributes.message || failure.attributes.type) ?? "")
+    .replace(/\s+/g, " ")
+    .trim();
+  const origin = originOf(failure.text, test.suite);
+  return {
+    ...test,
+    status: "failed",
+    message: message.slice(0, MAX_MESSAGE) + (origin ? ` (at ${origin})` : ""),
+    line: frame && Number(frame[2]),
+  };
+}
+
+/** Every test in the Surefire and Failsafe reports that the modules' build folders hold. */
+export async function readTestReports(projectDir: string, modules: readonly Module[]): Promise<TestCase[]> {
+  const tests: [TestCase, ContextFailure | undefined][] = [];
+  for (const module of modules) {
+    // TestNG writes its own copy of each report.
+    for (const path of outputFiles(projectDir, module, TEST_REPORT).filter(
+      (each) => !each.includes("/junitreports/"),
+    )) {
+      const suite = basename(path).slice("TEST-".length, -".xml".length);
+      await streamElements(path, ["testcase"], (element) =>
+        tests.push([testCaseOf(element, module.name, suite), contextFailureOf(element)]),
+      );
+    }
+  }
+  const causes = new Map(
+    tests.flatMap(([{ message }, failure]) => (failure?.isRepeat === false ? [[failure.context, message]] : [])),
+  );
+  return tests.map(([test, failure]) =>
+    failure?.isRepeat
+      ? { ...test, message: causes.get(failure.context) ?? "Its context had already failed to load for another test" }
+      : test,
+  );
+}

@@ -1,0 +1,45 @@
+import type { Declaration } from "../build/build-files.ts";
+import type { Module } from "../build/module.ts";
+import { compareVersions, lineOf } from "../version.ts";
+import type { BuildContext, Release } from "./context.ts";
+
+/** Whether the release is on that Boot line, such as `3.2`, or a later one. */
+export function reaches({ boot }: Release, line: string): boolean {
+  return boot !== undefined && compareVersions(lineOf(boot), line) >= 0;
+}
+
+/** A property or a range is never below anything. */
+export function isBelow(version: string | undefined, floor: string): boolean {
+  return version !== undefined && /^\d/.test(version) && compareVersions(version, floor) < 0;
+}
+
+/** Whether the module had this `group:artifact` before the upgrade, directly or not. */
+export function had({ resolved, dependencies }: Module, name: string): boolean {
+  return [...resolved, ...dependencies].some((each) => each.name === name);
+}
+
+/** Whether `part` is the module itself, or one that it depends on. */
+export function isPartOf(module: Module, part: Module): boolean {
+  return part.name === module.name || had(module, part.name);
+}
+
+/** The modules whose main code starts a Boot application. */
+export function applicationsOf({ sources, modules }: BuildContext): Module[] {
+  const starts = sources.mentioning(
+    /^\s*@(SpringBootApplication|EnableAutoConfiguration)\b|\bSpringApplication\.run\(/m,
+  );
+  return modules.filter(({ name }) => starts.some(({ module, scope }) => scope === "main" && module.name === name));
+}
+
+export function isDependency(name: string): (declaration: Declaration) => boolean {
+  return (declaration) => declaration.kind === "dependency" && declaration.name === name;
+}
+
+/** The version that the new parent or BOMs give a dependency. */
+export function managedVersionOf({ managedAfter }: BuildContext, name: string): string | undefined {
+  return managedAfter.dependencies.find((each) => each.name === name)?.version;
+}
+
+export function isManaged(context: BuildContext, name: string): boolean {
+  return managedVersionOf(context, name) !== undefined;
+}

@@ -1,0 +1,35 @@
+import type { BuildContext, CodeContext, ErrorContext } from "./context.ts";
+import { reaches } from "./queries.ts";
+
+/**
+ * A change that cannot be derived from the old and new jars. A rule has a function for each moment at which it acts.
+ * Each must change nothing when it runs a second time. Its `source` is the evidence of its edits and the link of its findings.
+ */
+export interface Rule {
+  /** In kebab-case. */
+  id: string;
+  /**
+   * It applies to an upgrade from below the Boot line, such as `4.0`, to it or above. `any` stands for every change of
+   * that version.
+   */
+  crossing: { boot?: string; java?: "any" };
+  /** The upstream release note, migration guide or source that it comes from. */
+  source: string;
+  /**
+   * After Boot's version is set, and before the build tool reads the build files again: for BOMs, plugins, third-party
+   * starters and files outside the code. Dependencies that lost their managed version are fixed after this.
+   */
+  build?: (context: BuildContext) => void;
+  /** The code still has its old imports. Dependencies added here are resolved before classes are moved. */
+  beforeMoves?: (context: CodeContext) => void;
+  /** Moved classes, starters and renamed keys are in place. */
+  afterMoves?: (context: CodeContext) => void;
+  /** After each compilation that fails. A preview never gets here. */
+  onErrors?: (context: ErrorContext) => void;
+}
+
+export function applies({ crossing: { boot, java } }: Rule, { from, to }: Pick<BuildContext, "from" | "to">): boolean {
+  if (java === "any" && from.java !== to.java) return true;
+  if (boot === undefined || from.boot === undefined) return false;
+  return boot === "any" ? from.boot !== to.boot : !reaches(from, boot) && reaches(to, boot);
+}

@@ -1,0 +1,76 @@
+import type { Module } from "../../jvm/build/module.ts";
+import type { Scope } from "../../jvm/edit/workspace.ts";
+import type { Jar } from "../../jvm/jars/jar.ts";
+import { isBoot } from "../../jvm/stack.ts";
+import type { CodeContext } from "../../jvm/upgrade/context.ts";
+import { isManaged } from "../../jvm/upgrade/queries.ts";
+import type { BootCatalog } from "../resolve/boot-release.ts";
+import type { Classpaths } from "../resolve/classpaths.ts";
+
+/** A jar that a module's new classpath lacks. */
+export interface Need {
+  module: Module;
+  scope: Scope;
+  jar: Jar;
+  evidence: string;
+  /** A declared library that the starter brings, and can stand in for. */
+  library?: string | undefined;
+  /** The project has chosen its own libraries, and the starter would bring others. */
+  withoutStarter?: boolean | undefined;
+}
+
+function addLibrary(context: CodeContext, { module, scope, jar, evidence }: Need): void {
+  const { build } = context;
+  const managed =
+    isManaged(context, jar.name) ||
+    build.declarations().some(({ kind, name }) => kind === "managed" && name === jar.name);
+  const version = managed ? undefined : jar.version;
+  build.addDependency(module, { name: jar.name, version, scope }, { summary: `Add ${jar.name}`, evidence });
+}
+
+function providerOf(boot: BootCatalog, { jar, withoutStarter }: Need): string {
+  return withoutStarter ? jar.name : boot.starterOf(jar.name);
+}
+
+function addStarter({ build }: CodeContext, boot: BootCatalog, need: Need): void {
+  const { module, scope, evidence, library } = need;
+  const name = providerOf(boot, need);
+  const declared = build.dependenciesOf(module).find((each) => each.name === library);
+  const plain = declared && !declared.version && declared.exclusions.length === 0 && declared.file === module.buildFile;
+  const sameScope = (declared?.scope ?? "compile") === (scope === "test" ? "test" : "compile");
+  if (plain && sameScope && boot.brings(name).has(declared.name)) {
+    build.replaceDependency(declared, { name }, { summary: `Replace ${declared.name} with ${name}`, evidence });
+  } else build.addDependency(module, { name, scope }, { summary: `Add ${name}`, evidence });
+}
+
+/** Adds the fewest dependencies that meet the needs: the specific starter for a module of Boot, or else the jar itself. */
+export async function meetNeeds(
+  context: CodeContext,
+  boot: BootCatalog | undefined,
+  classpaths: Classpaths,
+  needs: readonly Need[],
+): Promise<void> {
+  const starterOf = (need: Need): string | undefined =>
+    boot && isBoot(need.jar.name) ? providerOf(boot, need) : undefined;
+  await boot?.fetch([...new Set(needs.flatMap((need) => starterOf(need) ?? []))]);
+  const brings = (need: Need): string[] => [...(boot?.brings(starterOf(need) ?? need.jar.name) ?? [])];
+  // What brings the most goes first, and a module before those that depend on it, so that later needs are already met.
+  const rank = (need: Need): number[] => [
+    need.scope === "main" ? 0 : 1,
+    context.modules.findIndex(({ name }) => name === need.module.name),
+    -brings(need).length,
+  ];
+  const ranked = needs.map((need) => ({ need, rank: rank(need) }));
+  ranked.sort(
+    (a, b) => a.rank.map((value, index) => value - (b.rank[index] ?? 0)).find((difference) => difference !== 0) ?? 0,
+  );
+  const brought = new Set<string>();
+  for (const { need } of ranked) {
+    const { module, scope, jar } = need;
+    if (classpaths.of(module, scope).artifact(jar.name) || brought.has(`${module.name} ${jar.name}`)) continue;
+    if (boot && isBoot(jar.name)) addStarter(context, boot, need);
+    else addLibrary(context, need);
+    for (const name of brings(need)) brought.add(`${module.name} ${name}`);
+    classpaths.extend(module, scope, [jar, ...brings(need).flatMap((name) => boot?.jar(name) ?? [])]);
+  }
+}

@@ -1,0 +1,164 @@
+import type { Declaration } from "../../jvm/build/build-files.ts";
+import type { Managed, Management } from "../../jvm/build/module.ts";
+import { artifactOf, groupOf } from "../../jvm/coordinates.ts";
+import { isBoot } from "../../jvm/stack.ts";
+import type { BuildContext } from "../../jvm/upgrade/context.ts";
+import { reaches } from "../../jvm/upgrade/queries.ts";
+
+/** Each may start Maven, so they are asked only when a dependency is left without a version. */
+export interface Lookups {
+  /** Where the newest release of each artifact relocates it to, by `group:artifact`. */
+  relocations(names: readonly string[]): Promise<Map<string, string>>;
+  /** What the Boot releases between the old and the new manage, newest first. */
+  skipped(): Promise<Management[]>;
+}
+
+/** Renames that neither the names nor a relocation give away. Boot's BOM dropped each key when it took up the value. */
+const RENAMED: Record<string, string> = {
+  "org.springframework.boot:spring-boot-starter-aop": "org.springframework.boot:spring-boot-starter-aspectj",
+  "org.hibernate.orm:hibernate-jpamodelgen": "org.hibernate.orm:hibernate-processor",
+  "org.hibernate:hibernate-jpamodelgen": "org.hibernate.orm:hibernate-processor",
+  "org.hibernate:hibernate-entitymanager": "org.hibernate.orm:hibernate-core",
+  "javax.xml.bind:jaxb-api": "jakarta.xml.bind:jakarta.xml.bind-api",
+  "javax.xml.ws:jaxws-api": "jakarta.xml.ws:jakarta.xml.ws-api",
+  "javax.servlet:jstl": "org.glassfish.web:jakarta.servlet.jsp.jstl",
+  "pl.project13.maven:git-commit-id-plugin": "io.github.git-commit-id:git-commit-id-maven-plugin",
+  "com.sun.mail:jakarta.mail": "org.eclipse.angus:jakarta.mail",
+};
+
+/** The old artifact held the API and its implementation, which are now apart. */
+const SPLIT_APIS: Record<string, string> = {
+  "javax.servlet:jstl": "jakarta.servlet.jsp.jstl:jakarta.servlet.jsp.jstl-api",
+};
+
+/** The name without what renames tend to change: digits, and the repetition of the group's last word. */
+function stemOf(name: string): string {
+  const word = groupOf(name).split(".").at(-1);
+  return artifactOf(name).replace(`${word}-`, "").replace(/\d/g, "");
+}
+
+function isRelated(a: string, b: string): boolean {
+  const generic = /^(org|com|net|io|apache|github|sourceforge|codehaus|eclipse|springframework)$/;
+  const words = groupOf(a)
+    .split(".")
+    .filter((word) => !generic.test(word));
+  return artifactOf(a) === artifactOf(b) || words.some((word) => groupOf(b).split(".").includes(word));
+}
+
+function jakartaApiOf(name: string): string | undefined {
+  const api = /^javax\.([\w.]+):/.exec(name)?.[1];
+  return api && `jakarta.${api}:jakarta.${api}-api`;
+}
+
+/** The one newly managed artifact that is plainly the same library, with the evidence. */
+function successorOf(name: string, { managedBefore, managedAfter }: BuildContext): [string, string] | undefined {
+  const managed = [...managedAfter.dependencies, ...managedAfter.plugins].map((each) => each.name);
+  const written = RENAMED[name];
+  if (written && managed.includes(written)) return [written, "The new BOM manages the same library under this name"];
+  const jakarta = jakartaApiOf(name);
+  if (jakarta && managed.includes(jakarta)) return [jakarta, "The new BOM manages the Jakarta EE API in its place"];
+  const old = new Set([...managedBefore.dependencies, ...managedBefore.plugins].map((each) => each.name));
+  const alike = [...new Set(managed)].filter(
+    (each) =>
+      !old.has(each) &&
+      (artifactOf(each) === artifactOf(name) || stemOf(each) === stemOf(name)) &&
+      isRelated(name, each),
+  );
+  const exact = alike.filter((each) => artifactOf(each) === artifactOf(name));
+  const [only, ...others] = exact.length > 0 ? exact : alike;
+  return only && others.length === 0
+    ? [only, "The old BOM managed the one, and the new BOM manages the other in its place"]
+    : undefined;
+}
+
+/** Libraries and generated code still need these two `javax` APIs long after the project's own code has moved on. */
+function isStillNeeded(name: string, { java, modules }: BuildContext): boolean {
+  if (name === "javax.annotation:javax.annotation-api") return java.mentioning("javax.annotation").length === 0;
+  if (name !== "javax.xml.bind:jaxb-api") return false;
+  const oldJjwt = modules.some(({ resolved }) =>
+    resolved.some((each) => each.name === "io.jsonwebtoken:jjwt" && /^0\.\d\./.test(each.version)),
+  );
+  return oldJjwt || java.mentioning("javax.xml.bind").length === 0;
+}
+
+function keepVersion(context: BuildContext, declaration: Declaration, old: Managed): void {
+  const { build, to } = context;
+  const { name } = declaration;
+  const message = isBoot(name)
+    ? `Boot ${to.boot} has no ${artifactOf(name)}. It is kept at ${old.version}, which is unlikely to work: replace it`
+    : `Boot ${to.boot} no longer manages ${name}. It is kept at ${old.version}: check that this release works with the new Boot`;
+  context.build.report(declaration, message);
+  build.setVersion(declaration, old.version, {
+    kind: "dependency",
+    summary: `Keep ${name} at ${old.version}`,
+    evidence: `${old.origin} managed it, and the new BOM manages neither it nor a successor`,
+  });
+}
+
+function addSplitApis({ modules, build }: BuildContext, managed: ReadonlyMap<string, Managed>): void {
+  for (const module of modules) {
+    for (const { name: old } of module.dependencies) {
+      const name = SPLIT_APIS[old];
+      if (!name || !managed.has(name) || !build.dependenciesOf(module).some((each) => each.name === RENAMED[old]))
+        continue;
+      build.addDependency(module, { name }, { summary: `Add ${name}`, evidence: `${old} held this API too` });
+    }
+  }
+}
+
+/** Renames each dependency that the old BOM managed and the new one does not, or else keeps the last version that Boot managed. */
+export async function fixUnmanaged(context: BuildContext, lookups: Lookups): Promise<void> {
+  const { build, managedBefore, managedAfter } = context;
+  const before = new Map([...managedBefore.dependencies, ...managedBefore.plugins].map((each) => [each.name, each]));
+  const after = new Map([...managedAfter.dependencies, ...managedAfter.plugins].map((each) => [each.name, each]));
+  const isLost = ({ kind, name }: Declaration): boolean =>
+    kind !== "parent" && kind !== "bom" && before.has(name) && !after.has(name);
+  const rename = (declaration: Declaration, [name, evidence]: [string, string]): void => {
+    // Dependency management does not reach a plugin's dependencies, and an entry of its own must name a version.
+    const version = declaration.kind !== "dependency" && declaration.version ? after.get(name)?.version : undefined;
+    build.replaceDependency(
+      declaration,
+      { name, version },
+      { summary: `Replace ${declaration.name} with ${name}`, evidence },
+    );
+  };
+  const isOldApi = ({ kind, name }: Declaration): boolean =>
+    kind === "dependency" &&
+    reaches(context.to, "3.0") &&
+    after.has(jakartaApiOf(name) ?? "") &&
+    context.java.mentioning(`import ${groupOf(name)}.`).length > 0;
+  build.each(
+    (each) => isLost(each) || isOldApi(each),
+    (declaration) => {
+      const successor = isStillNeeded(declaration.name, context) ? undefined : successorOf(declaration.name, context);
+      if (successor) rename(declaration, successor);
+    },
+  );
+
+  addSplitApis(context, after);
+
+  const own = new Set(
+    build
+      .declarations()
+      .filter(({ kind, version }) => (kind === "managed" || kind === "plugin") && version)
+      .map(({ name }) => name),
+  );
+  const lacksVersion = (each: Declaration): boolean => isLost(each) && !each.version && !own.has(each.name);
+  const names = build
+    .declarations()
+    .filter(lacksVersion)
+    .map(({ name }) => name)
+    .filter((name) => !isBoot(name) && !name.startsWith("javax."));
+  const relocations = names.length > 0 ? await lookups.relocations(names) : undefined;
+  const skipped = build.declarations().some(lacksVersion) ? await lookups.skipped() : [];
+  build.each(
+    (each) => lacksVersion(each) || (relocations?.has(each.name) ?? false),
+    (declaration) => {
+      const target = relocations?.get(declaration.name);
+      const later = skipped.flatMap(({ dependencies }) => dependencies).find(({ name }) => name === declaration.name);
+      const old = later ?? before.get(declaration.name);
+      if (target && after.has(target)) rename(declaration, [target, "Its newest POM relocates it there"]);
+      else if (old && !declaration.version) keepVersion(context, declaration, old);
+    },
+  );
+}

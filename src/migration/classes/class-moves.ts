@@ -1,0 +1,81 @@
+import type { Scope, Source } from "../../jvm/edit/workspace.ts";
+import { Classpath } from "../../jvm/jars/classpath.ts";
+import type { Jar } from "../../jvm/jars/jar.ts";
+import { isBoot } from "../../jvm/stack.ts";
+import type { CodeContext } from "../../jvm/upgrade/context.ts";
+import { isManaged, reaches } from "../../jvm/upgrade/queries.ts";
+import type { Need } from "../build/needs.ts";
+import { type ClassChange, changeOfClass } from "./successors.ts";
+
+/** Configuration may name a class that only the running application has. */
+function viewOf({ path, scope }: Source): Scope | "runtime" {
+  return scope === "main" && !path.endsWith(".java") ? "runtime" : scope;
+}
+
+/** Remembers what became of each class, by module and scope, and which jars the successors call for. */
+export class ClassMoves {
+  readonly #context: CodeContext;
+  readonly #spare: Classpath;
+  readonly #known = new Map<string, ClassChange | undefined>();
+  readonly #needs = new Map<string, Need>();
+
+  /** `spare` holds more jars in which to look for successors. */
+  constructor(context: CodeContext, spare = new Classpath([])) {
+    this.#spare = spare;
+    this.#context = context;
+  }
+
+  get needs(): Need[] {
+    return [...this.#needs.values()];
+  }
+
+  of(source: Source, className: string): ClassChange | undefined {
+    const { module } = source;
+    const { before, after, bootModules, to } = this.#context;
+    const view = viewOf(source);
+    if (!before(module, view).has(className)) return undefined;
+    const key = `${module.name} ${view} ${className}`;
+    if (!this.#known.has(key)) {
+      const classpaths = {
+        before: before(module, view),
+        after: after(module, view),
+        elsewhere: [bootModules, after(module), this.#spare],
+      };
+      this.#known.set(key, this.#believable(changeOfClass(className, classpaths, reaches(to, "3.0"))));
+    }
+    return this.#known.get(key);
+  }
+
+  /** An old jar of Spring's own, or of a part of a library that is still there, does not work beside the new ones. */
+  #believable(fate: ClassChange | undefined): ClassChange | undefined {
+    if (fate?.kind !== "dropped") return fate;
+    const { name } = fate.jar;
+    const managed = isManaged(this.#context, name);
+    return managed || !(isBoot(name) || /^org\.(springframework|hibernate[\w.]*):/.test(name))
+      ? fate
+      : { kind: "gone", jar: fate.jar };
+  }
+
+  /** Whether the file's new classpath already has the jar that holds the class. */
+  isAtHand(source: Source, { jar }: { jar: Jar }): boolean {
+    return this.#context.after(source.module, viewOf(source)).artifact(jar.name) !== undefined;
+  }
+
+  /** Notes that the file depends on the class, wherever that is now. */
+  use(source: Source, fate: ClassChange): void {
+    if ((fate.kind !== "moved" && fate.kind !== "dropped") || this.isAtHand(source, fate)) return;
+    const { module, scope, path } = source;
+    const evidence = fate.kind === "moved" ? `${path} uses ${fate.name}, which is in ${fate.jar.label}` : fate.evidence;
+    const key = `${module.name} ${scope} ${fate.jar.name}`;
+    if (!this.#needs.has(key)) this.#needs.set(key, { module, scope, jar: fate.jar, evidence });
+  }
+}
+
+/** What to tell a person about a class that has no one successor. */
+export function describeLoss(className: string, fate: ClassChange): string | undefined {
+  if (fate.kind === "gone")
+    return `${className} was in ${fate.jar.label}, and the new classpath has no successor of the same shape`;
+  return fate.kind === "ambiguous"
+    ? `${className} is gone, and may have become any of: ${fate.candidates.join(", ")}`
+    : undefined;
+}

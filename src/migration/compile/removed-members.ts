@@ -1,0 +1,168 @@
+import type { Member } from "../../jvm/jars/class-file.ts";
+import { simpleNameOf } from "../../jvm/jars/class-names.ts";
+import type { Classpath } from "../../jvm/jars/classpath.ts";
+import type { JavaFile } from "../../jvm/sources/java/java-file.ts";
+import type { Node, ParseJava } from "../../jvm/sources/java/parser.ts";
+import { argumentsOf } from "../../jvm/sources/java/syntax.ts";
+import type { ErrorContext } from "../../jvm/upgrade/context.ts";
+import { type Delegation, type Deprecation, readDeprecation, type SourcesOf } from "./deprecations.ts";
+import { type Removed, removedAt } from "./missing-members.ts";
+
+const PRIMARY = /identifier|literal|method_invocation|field_access|array_access|parenthesized|^this$/;
+
+/** A way to do without a removed member. */
+interface Remedy {
+  summary: string;
+  evidence: string;
+  /** The member that takes its place in a static import. */
+  successor: string | undefined;
+  /** Says whether it fitted this use. */
+  apply(name: Node): boolean;
+}
+
+function stillWorks({ own, pieces }: Delegation, { receiver }: Removed, classpath: Classpath): boolean {
+  const callable =
+    !own ||
+    classpath.members(receiver).some(({ name, parameters }) => name === own.name && parameters?.length === own.arity);
+  return (
+    callable &&
+    pieces.every(
+      (piece) => !("className" in piece) || piece.className.startsWith("java.") || classpath.has(piece.className),
+    )
+  );
+}
+
+/** Leaves the arguments' own text in place, so that a call among them can be rewritten as well. */
+function inline(file: JavaFile, call: Node, name: Node, { pieces, own }: Delegation): void {
+  const values = argumentsOf(call);
+  let [start, text] = [own ? name.startIndex : call.startIndex, ""];
+  for (const piece of pieces) {
+    if ("text" in piece) text += piece.text;
+    else if ("className" in piece) {
+      const rival = file.imports.some(
+        (each) => simpleNameOf(each.name) === simpleNameOf(piece.className) && each.name !== piece.className,
+      );
+      if (!rival) file.addImport(piece.className);
+      text += rival ? piece.className : simpleNameOf(piece.className);
+    } else {
+      const value = values[piece.argument];
+      if (!value) continue;
+      const bracket = piece.operand && !PRIMARY.test(value.type);
+      file.splice(start, value.startIndex, text + (bracket ? "(" : ""));
+      [start, text] = [value.endIndex, bracket ? ")" : ""];
+    }
+  }
+  file.splice(start, call.endIndex, text);
+}
+
+function byInlining(
+  file: JavaFile,
+  removed: Removed,
+  { delegation, release }: Deprecation,
+  now: Classpath,
+): Remedy | undefined {
+  if (!delegation || removed.given !== removed.member.arity || !stillWorks(delegation, removed, now)) return undefined;
+  return {
+    summary: delegation.text,
+    evidence: `It is gone, and that was its whole body in ${release}`,
+    successor: delegation.own?.name,
+    apply(name) {
+      const call = name.parent;
+      // A chain that starts with another class has no use for a receiver, so it fits only a static call.
+      if (!call || (!delegation.own && !removed.overloads.every((each) => each.static))) return false;
+      inline(file, call, name, delegation);
+      return true;
+    },
+  };
+}
+
+function byRenaming(
+  file: JavaFile,
+  removed: Removed,
+  { member, note, release }: Deprecation,
+  old: Classpath,
+  now: Classpath,
+): Remedy | undefined {
+  const candidates = now.members(removed.receiver).filter(({ name }) => name === member);
+  const twinOf = ({ parameters }: Member): Member | undefined =>
+    candidates.find((each) => each.parameters?.join() === parameters?.join());
+  if (!member || !removed.overloads.every(twinOf)) return undefined;
+  // A result of another type could pass for the old one unnoticed, unless the old type is gone as well.
+  const sameResult = removed.overloads.every(
+    (each) => twinOf(each)?.type === each.type || (old.has(each.type) && !now.has(each.type)),
+  );
+  return {
+    summary: member,
+    evidence: `It is gone, its successor takes the same arguments, and ${release} says: ${note}`,
+    successor: member,
+    apply(name) {
+      if (!sameResult && name.parent?.parent?.type !== "expression_statement") return false;
+      file.replace(name, member);
+      return true;
+    },
+  };
+}
+
+function usesAt(file: JavaFile, { member, error, given }: Removed): Node[] {
+  return (file.identifiers.get(member.name) ?? []).filter(({ startPosition, previousSibling, parent, nextSibling }) => {
+    // The compiler points at the dot, which may end the line above.
+    const dot = previousSibling?.type === "." ? previousSibling.startPosition : undefined;
+    const count = parent && nextSibling?.type === "argument_list" ? argumentsOf(parent).length : undefined;
+    return count === given && [startPosition, dot].some((at) => at?.row === error.line - 1);
+  });
+}
+
+function mend(
+  context: ErrorContext,
+  file: JavaFile,
+  removed: Removed,
+  known: readonly Deprecation[],
+  done: Set<number>,
+): void {
+  const { error, member, className, receiver, jar } = removed;
+  const label = `${simpleNameOf(className)}.${member.name}${member.arity === undefined ? "" : "()"}`;
+  const [old, now] = [context.before(file.module), context.after(file.module, file.scope)];
+  const remedies = [
+    ...known.flatMap((each) => byInlining(file, removed, each, now) ?? []),
+    ...known.flatMap((each) => byRenaming(file, removed, each, old, now) ?? []),
+  ];
+  for (const name of usesAt(file, removed).filter(({ startIndex }) => !done.has(startIndex))) {
+    done.add(name.startIndex);
+    const remedy = remedies.find((each) => each.apply(name));
+    if (remedy) {
+      file.renameImport(`${receiver}.${member.name}`, remedy.successor && `${receiver}.${remedy.successor}`);
+      file.explain(name, `Replace ${label} with ${remedy.summary}`, remedy.evidence);
+    } else {
+      const note = known.find((each) => each.note)?.note;
+      const message = `${label} was in ${jar.label}, and is gone${note ? `. It was deprecated: ${note}` : ""}`;
+      context.workspace.report({ file: file.path, line: error.line, message }, member.name);
+    }
+  }
+}
+
+/**
+ * Where the compiler misses a member, puts its deprecated body in its place if that only delegated, or else the member
+ * that its deprecation note names. Failing both, reports the note.
+ */
+export async function replaceRemovedMembers(
+  context: ErrorContext,
+  sourcesOf: SourcesOf,
+  parse: ParseJava,
+): Promise<void> {
+  const byFile = new Map<string, [Removed, Deprecation[]][]>();
+  const read = new Map<string, Deprecation[]>();
+  for (const removed of context.errors.flatMap((error) => removedAt(context, error) ?? [])) {
+    const key = JSON.stringify([removed.jar.path, removed.className, removed.member]);
+    const known =
+      read.get(key) ??
+      (await sourcesOf(removed.jar)).flatMap((sources) => readDeprecation(sources, removed, parse) ?? []);
+    read.set(key, known);
+    byFile.set(removed.error.file, [...(byFile.get(removed.error.file) ?? []), [removed, known]]);
+  }
+  for (const [path, found] of byFile) {
+    context.java.visitFile(path, (file) => {
+      const done = new Set<number>();
+      for (const [removed, known] of found) mend(context, file, removed, known, done);
+    });
+  }
+}

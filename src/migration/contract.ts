@@ -1,0 +1,36 @@
+import * as z from "zod/mini";
+import type { BuildRunner } from "../jvm/build/build-runner.ts";
+import type { BuildTool } from "../jvm/build/build-tool.ts";
+import { Failure } from "../jvm/build/failure.ts";
+import type { Management, Module } from "../jvm/build/module.ts";
+import { Change, Finding } from "../jvm/edit/change.ts";
+
+export interface MigrationRequest {
+  tool: BuildTool;
+  /** Runs the tool on the target JDK, in a clean worktree. */
+  runner: BuildRunner;
+  /** The project before the upgrade. */
+  modules: readonly Module[];
+  /** What its outside parent and BOMs manage before the upgrade. */
+  management: Management;
+  /** The Java release that it is on, if its build sets one. */
+  currentJava: number | undefined;
+  /** `boot` is an exact version that is known to resolve. Without one, the Boot version does not change. */
+  target: { java: number; boot?: string | undefined };
+  /** The project's tracked files, relative to its folder. No other file is edited. */
+  files: readonly string[];
+  /** Kept across runs and projects, and shared by runs that go on at the same time. */
+  cacheDir: string;
+  progress: (activity: string) => void;
+}
+
+export const Migration = z.object({
+  changes: z.array(Change),
+  findings: z.array(Finding),
+  /** Files that did not exist before. */
+  created: z.array(z.string()),
+  /** Why the migrated project still does not resolve or compile. No test is run while there is one. */
+  unresolved: z.optional(z.object({ failure: Failure, log: z.string() })),
+  seconds: z.object({ resolve: z.number(), edit: z.number(), compile: z.number(), format: z.number() }),
+});
+export type Migration = z.infer<typeof Migration>;

@@ -1,0 +1,3 @@
+export { BootChoice, firstCompleteBoot } from "./choose-boot.ts";
+export { Migration, type MigrationRequest } from "./contract.ts";
+export { migrate, previewMigration } from "./migrate.ts";

@@ -1,0 +1,72 @@
+import type { ArtifactStore, BuildRunner, DownloadQuery } from "../../jvm/build/build-runner.ts";
+import type { RemoteRepository } from "../../jvm/build/module.ts";
+import type { Artifact } from "../../jvm/coordinates.ts";
+import { Jar, type JarFile } from "../../jvm/jars/jar.ts";
+import { parseXml, type XmlElement } from "../../jvm/xml.ts";
+import { readBytes } from "../../system/splice.ts";
+
+function keyOf({ name, version, classifier }: Artifact): string {
+  return `${name}:${version}:${classifier}`;
+}
+
+/** Opens the jars and published POMs of artifacts. It starts the build tool only for those that are not downloaded yet. */
+export class Artifacts {
+  readonly repositories: readonly RemoteRepository[];
+  readonly #store: ArtifactStore;
+  readonly #cacheDir: string;
+  readonly #onDamage: (jar: JarFile, problem: string) => void;
+  readonly #jars = new Map<string, Jar>();
+  #downloads = 0;
+
+  constructor(
+    runner: BuildRunner,
+    repositories: readonly RemoteRepository[],
+    cacheDir: string,
+    onDamage: (jar: JarFile, problem: string) => void,
+  ) {
+    this.repositories = repositories;
+    this.#store = runner.artifactStore(cacheDir);
+    this.#cacheDir = cacheDir;
+    this.#onDamage = onDamage;
+  }
+
+  jar(artifact: Artifact): Jar | undefined {
+    const path = this.#store.find(artifact, "jar");
+    if (!path) return undefined;
+    const jar =
+      this.#jars.get(path) ??
+      new Jar({ name: artifact.name, version: artifact.version, path }, this.#cacheDir, this.#onDamage);
+    this.#jars.set(path, jar);
+    return jar;
+  }
+
+  /** Its POM as published, when that has been downloaded and is well-formed. */
+  pom({ name, version }: Artifact): XmlElement | undefined {
+    const path = this.#store.find({ name, version }, "pom");
+    try {
+      return path === undefined ? undefined : parseXml(readBytes(path), path);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Downloads those of the jars that are missing, without what they depend on. Throws `BuildError`. */
+  async require(artifacts: readonly Artifact[]): Promise<void> {
+    let missing = [...new Map(artifacts.map((each) => [keyOf(each), each])).values()];
+    for (;;) {
+      missing = missing.filter((each) => !this.#store.find(each, "jar"));
+      // One request can ask for only one version of an artifact.
+      const batch = [...new Map(missing.map((each) => [`${each.name}:${each.classifier}`, each])).values()];
+      if (batch.length === 0) return;
+      await this.download(batch, { alone: true });
+      missing = missing.filter((each) => !batch.includes(each));
+    }
+  }
+
+  /** Throws `BuildError`. */
+  async download(artifacts: readonly Artifact[], options: Pick<DownloadQuery, "alone" | "boms">): Promise<void> {
+    const dependencies = artifacts.map(({ name, version, classifier }) => ({ name, version, classifier }));
+    const query = { repositories: this.repositories, dependencies, ...options };
+    await this.#store.download(`migration-download-${++this.#downloads}`, query);
+  }
+}

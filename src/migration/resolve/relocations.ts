@@ -1,0 +1,46 @@
+import * as z from "zod/mini";
+import type { BuildRunner } from "../../jvm/build/build-runner.ts";
+import { artifactOf, groupOf } from "../../jvm/coordinates.ts";
+import { compareVersions, isDateLike, isPreRelease } from "../../jvm/version.ts";
+import { child, textOf } from "../../jvm/xml.ts";
+import { Cache } from "../../system/cache.ts";
+import type { Artifacts } from "./artifacts.ts";
+import { optional } from "./optional.ts";
+
+async function readMoves(
+  runner: BuildRunner,
+  artifacts: Artifacts,
+  names: readonly string[],
+): Promise<[string, string][]> {
+  const releases = await runner.listReleases("migration-releases", names, artifacts.repositories);
+  const newest = Object.entries(releases).flatMap(([name, versions]) => {
+    const version = versions
+      .filter((each) => !isPreRelease(each) && !isDateLike(each))
+      .sort(compareVersions)
+      .at(-1);
+    return version ? { name, version } : [];
+  });
+  const missing = newest.filter((each) => !artifacts.pom(each));
+  if (missing.length > 0) await artifacts.download(missing, { alone: true });
+  return newest.flatMap((artifact): [string, string][] => {
+    const { name } = artifact;
+    const relocation = child(artifacts.pom(artifact), "distributionManagement", "relocation");
+    const target = `${textOf(relocation, "groupId") ?? groupOf(name)}:${textOf(relocation, "artifactId") ?? artifactOf(name)}`;
+    return target === name ? [] : [[name, target]];
+  });
+}
+
+/** Where the newest release of each artifact says that it has moved to. What cannot be downloaded says nothing. */
+export async function findRelocations(
+  runner: BuildRunner,
+  artifacts: Artifacts,
+  cacheDir: string,
+  names: readonly string[],
+): Promise<Map<string, string>> {
+  const cache = new Cache(cacheDir, "relocations", z.array(z.tuple([z.string(), z.string()])));
+  const inputs = [names, new Date().toISOString().slice(0, 7)];
+  const known = cache.get(inputs);
+  if (known) return new Map(known);
+  const moves = await optional(readMoves(runner, artifacts, names));
+  return new Map(moves && cache.put(inputs, moves));
+}

@@ -1,0 +1,127 @@
+import type { JavaFile } from "../../../jvm/sources/java/java-file.ts";
+import type { Node } from "../../../jvm/sources/java/parser.ts";
+import {
+  annotationOn,
+  argumentsOf,
+  callOn,
+  nameOf,
+  ownerOf,
+  parametersOf,
+  supertypesOf,
+  targetOf,
+  typeNameOf,
+} from "../../../jvm/sources/java/syntax.ts";
+import { inBatch, inBoot } from "../../../jvm/upgrade/links.ts";
+import { had, reaches } from "../../../jvm/upgrade/queries.ts";
+import type { Rule } from "../../../jvm/upgrade/rule.ts";
+import { replaceAdapter } from "../../classes/adapters.ts";
+import { insertBelow, redeclareParameter, rewrite, use } from "../support/edits.ts";
+import { usesOf } from "../support/types.ts";
+
+const CORE = "org.springframework.batch.core";
+const ANNOTATIONS = `${CORE}.configuration.annotation`;
+const ENABLE = `${ANNOTATIONS}.EnableBatchProcessing`;
+
+export const batchAutoConfiguration: Rule = {
+  id: "batch-auto-configuration",
+  crossing: { boot: "3.0" },
+  source: inBoot(
+    "v3.0.0",
+    "spring-boot-project/spring-boot-autoconfigure/src/main/java/org/springframework/boot/autoconfigure/batch/BatchAutoConfiguration.java",
+  ),
+  beforeMoves({ java }) {
+    rewrite(java, "EnableBatchProcessing", (file) => {
+      for (const annotation of file.annotations(ENABLE)) {
+        const owner = targetOf(annotation);
+        const isBoots = file.scope === "main" && had(file.module, "org.springframework.boot:spring-boot-autoconfigure");
+        if (!owner || !isBoots) continue;
+        if (argumentsOf(annotation).length > 0 || !annotationOn(owner, "Configuration", "SpringBootApplication")) {
+          file.report(
+            annotation,
+            "With @EnableBatchProcessing, Boot no longer creates the schema or runs the jobs at startup: remove it if you rely on that",
+          );
+          continue;
+        }
+        file.remove(annotation);
+        file.explain(
+          annotation,
+          "Remove @EnableBatchProcessing, which now turns off Boot's schema and its run of the jobs at startup",
+        );
+      }
+    });
+  },
+};
+
+export const batchJdbcRepository: Rule = {
+  id: "batch-jdbc-repository",
+  crossing: { boot: "4.0" },
+  source: inBatch("v6.0.0", `spring-batch-core/src/main/java/${ENABLE.replaceAll(".", "/")}.java`),
+  beforeMoves({ java }) {
+    java.visit("EnableBatchProcessing", (file) => {
+      for (const annotation of file.identifiers.has("EnableJdbcJobRepository") ? [] : file.annotations(ENABLE)) {
+        if (argumentsOf(annotation).length > 0) {
+          file.report(
+            annotation,
+            "@EnableBatchProcessing now keeps jobs in memory: add @EnableJdbcJobRepository, and move the database attributes there",
+          );
+          continue;
+        }
+        insertBelow(file, annotation, `@${use(file, `${ANNOTATIONS}.EnableJdbcJobRepository`)}`);
+        file.explain(
+          annotation,
+          "Keep the job repository in the database, where @EnableBatchProcessing alone no longer has it",
+        );
+      }
+    });
+  },
+};
+
+/** `Chunk` can be iterated and counted like the list. Any other use gets the list under its old name. */
+function takeChunk(file: JavaFile, method: Node, parameter: Node, chunkClass: string): void {
+  const type = parameter.childForFieldName("type");
+  if (!type) return;
+  const isPlain = usesOf(file, parameter).every((each) => {
+    const call = callOn(each);
+    return call ? /^(size|isEmpty|forEach)$/.test(nameOf(call)) : each.parent?.type === "enhanced_for_statement";
+  });
+  const chunkType = type.text.replace(/^[\w.]+/, use(file, chunkClass));
+  if (isPlain) file.replace(type, chunkType);
+  else {
+    const name = file.identifiers.has("chunk") ? "itemChunk" : "chunk";
+    redeclareParameter(file, parameter, `${chunkType} ${name}`, `${name}.getItems()`);
+  }
+  file.explain(method, "Take the items as a Chunk, as ItemWriter now passes them");
+}
+
+export const batchChunks: Rule = {
+  id: "batch-chunks",
+  crossing: { boot: "3.0" },
+  source: inBatch("v5.0.0", "spring-batch-infrastructure/src/main/java/org/springframework/batch/item/ItemWriter.java"),
+  beforeMoves({ java, to }) {
+    const chunkClass = `org.springframework.batch${reaches(to, "4.0") ? ".infrastructure" : ""}.item.Chunk`;
+    rewrite(java, "org.springframework.batch.item", (file) => {
+      for (const method of file.find("method_declaration").filter((each) => nameOf(each) === "write")) {
+        const [[parameter, ...others], owner] = [parametersOf(method), ownerOf(method)];
+        if (!parameter || others.length > 0 || typeNameOf(parameter) !== "List") continue;
+        if (owner && supertypesOf(owner).some((name) => /^Item(Stream)?Writer$/.test(name)))
+          takeChunk(file, method, parameter, chunkClass);
+      }
+    });
+  },
+};
+
+/** Batch 5 only deprecates these, so its jars do not call for the change. */
+export const batchListeners: Rule = {
+  id: "batch-listeners",
+  crossing: { boot: "3.0" },
+  source: inBatch(
+    "v5.0.0",
+    "spring-batch-core/src/main/java/org/springframework/batch/core/listener/JobExecutionListenerSupport.java",
+  ),
+  beforeMoves({ java }) {
+    java.visit("ExecutionListenerSupport", (file) => {
+      for (const name of ["JobExecutionListener", "StepExecutionListener"])
+        replaceAdapter(file, `${CORE}.listener.${name}Support`, `${CORE}.${name}`);
+    });
+  },
+};

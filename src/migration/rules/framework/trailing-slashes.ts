@@ -1,0 +1,83 @@
+import type { JavaFile } from "../../../jvm/sources/java/java-file.ts";
+import type { Node } from "../../../jvm/sources/java/parser.ts";
+import {
+  annotationOn,
+  annotationsOn,
+  attributeOf,
+  membersOf,
+  nameOf,
+  partsOf,
+  stringOf,
+} from "../../../jvm/sources/java/syntax.ts";
+import { inFramework } from "../../../jvm/upgrade/links.ts";
+import type { Rule } from "../../../jvm/upgrade/rule.ts";
+
+const MAPPING = /^(Request|Get|Post|Put|Patch|Delete)Mapping$/;
+const ADVICE =
+  'If clients send them, add a UrlHandlerFilter with trailingSlashHandler("/**").wrapRequest() (Boot 3.4 and later)';
+
+/** A path that is not a literal is shown as it is written. */
+function pathsOf(mapping: Node | undefined): string[] {
+  const value = mapping && (attributeOf(mapping, "value") ?? attributeOf(mapping, "path"));
+  const values = value?.type === "element_value_array_initializer" ? partsOf(value) : value ? [value] : [];
+  return values.length > 0 ? values.map((each) => stringOf(each) ?? `{${each.text}}`) : [""];
+}
+
+/** The routes that also matched with a slash at the end, and now do not. */
+function routesOf(controller: Node): string[] {
+  const prefixes = pathsOf(annotationOn(controller, "RequestMapping"));
+  const routes = membersOf(controller, "method_declaration").flatMap((method) => {
+    const mapping = annotationsOn(method).find((each) => MAPPING.test(nameOf(each)));
+    const verb =
+      mapping &&
+      nameOf(mapping)
+        .replace(/(Request)?Mapping/, "")
+        .toUpperCase();
+    const paths = mapping
+      ? prefixes.flatMap((prefix) => pathsOf(mapping).map((path) => (path ? `/${prefix}/${path}` : `/${prefix}`)))
+      : [];
+    return paths.map((path) => `${verb} ${path.replace(/\/+/g, "/")}`.trim());
+  });
+  return [...new Set(routes)].filter((route) => !/[/*]$/.test(route) && !routes.includes(`${route}/`));
+}
+
+function reportRoutes(file: JavaFile): void {
+  for (const controller of file
+    .find("class_declaration")
+    .filter((each) => annotationOn(each, "Controller", "RestController"))) {
+    const routes = routesOf(controller);
+    const name = controller.childForFieldName("name");
+    if (name && routes.length > 0)
+      file.report(name, `These routes no longer match with a trailing slash: ${routes.join(", ")}. ${ADVICE}`);
+  }
+}
+
+export const trailingSlashes: Rule = {
+  id: "trailing-slashes",
+  crossing: { boot: "3.0" },
+  source: inFramework(
+    "v6.0.0",
+    "spring-webflux/src/main/java/org/springframework/web/reactive/config/PathMatchConfigurer.java",
+  ),
+  beforeMoves({ java }) {
+    if (java.mentioning(/\.setUseTrailingSlashMatch\(/).length > 0) return;
+    java.visit((bytes, { scope }) => scope === "main" && /@(Rest)?Controller\b/.test(bytes), reportRoutes);
+  },
+};
+
+export const trailingSlashSwitch: Rule = {
+  id: "trailing-slash-switch",
+  crossing: { boot: "4.0" },
+  source: inFramework("v7.0.0", "spring-web/src/main/java/org/springframework/web/filter/UrlHandlerFilter.java"),
+  beforeMoves({ java }) {
+    java.visit("setUseTrailingSlashMatch", (file) => {
+      for (const call of file.find("method_invocation").filter((each) => nameOf(each) === "setUseTrailingSlashMatch")) {
+        file.report(
+          call,
+          `setUseTrailingSlashMatch is gone, and no route matches with an added slash. ${ADVICE}`,
+          "setUseTrailingSlashMatch",
+        );
+      }
+    });
+  },
+};

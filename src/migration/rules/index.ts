@@ -1,0 +1,98 @@
+import type { Rule } from "../../jvm/upgrade/rule.ts";
+import { batchAutoConfiguration, batchChunks, batchJdbcRepository, batchListeners } from "./data/batch.ts";
+import { batchBuilders } from "./data/batch-builders.ts";
+import { detachedEntities } from "./data/detached-entities.ts";
+import { entityManager } from "./data/entity-manager.ts";
+import { flywayDatabases } from "./data/flyway.ts";
+import { dialects, hibernate6, hibernate7 } from "./data/hibernate.ts";
+import { sortingRepositories } from "./data/repositories.ts";
+import {
+  actuatorEndpoints,
+  autoConfigurationImports,
+  constructorBinding,
+  validatorConstraints,
+} from "./framework/boot-3.ts";
+import { trailingSlashes, trailingSlashSwitch } from "./framework/trailing-slashes.ts";
+import { catchAllHandlers, exceptionHandlers, httpHeaders, listenableFutures } from "./framework/web.ts";
+import { jacksonConstructors } from "./jackson/constructors.ts";
+import { jacksonDefaults, jacksonFeatureKeys } from "./jackson/defaults.ts";
+import { jacksonExclusion } from "./jackson/exclusion.ts";
+import { jackson3 } from "./jackson/jackson-3.ts";
+import { namingStrategies } from "./jackson/naming.ts";
+import { javaVersionFiles } from "./java-version-files.ts";
+import { httpClient5, jakartaClassifiers } from "./libraries/jakarta-variants.ts";
+import { kafkaHeaders } from "./libraries/kafka.ts";
+import { mapStructInject } from "./libraries/mapstruct.ts";
+import { cloudGateway, thirdPartyStarters } from "./libraries/third-party.ts";
+import { methodSecurity, securityConfiguration } from "./security/annotations.ts";
+import { authorizeRequests } from "./security/authorize-requests.ts";
+import { configurerAdapter } from "./security/configurer-adapter.ts";
+import { daoProvider, tokenConstructor } from "./security/constructors.ts";
+import { securityDefaults } from "./security/defaults.ts";
+import { securityExclusions } from "./security/exclusions.ts";
+import { lambdaDsl } from "./security/lambda-dsl.ts";
+import { pathPatterns, requestMatchers } from "./security/matchers.ts";
+import { relativeRedirects } from "./security/redirects.ts";
+import { containerRules, junit4 } from "./testing/junit-4.ts";
+import { mockBeans } from "./testing/mock-beans.ts";
+import { mockitoFields } from "./testing/mockito-fields.ts";
+import { sliceCaches } from "./testing/slice-caches.ts";
+import { testClients } from "./testing/test-clients.ts";
+
+/** The rules for any build tool. At each moment they run in this order, after the tool's own rules. */
+export const RULES: readonly Rule[] = [
+  javaVersionFiles,
+  thirdPartyStarters,
+  jakartaClassifiers,
+  httpClient5,
+  mapStructInject,
+  cloudGateway,
+  kafkaHeaders,
+  constructorBinding,
+  autoConfigurationImports,
+  actuatorEndpoints,
+  validatorConstraints,
+  exceptionHandlers,
+  catchAllHandlers,
+  httpHeaders,
+  listenableFutures,
+  trailingSlashes,
+  trailingSlashSwitch,
+  namingStrategies,
+  jacksonExclusion,
+  jackson3,
+  jacksonFeatureKeys,
+  jacksonDefaults,
+  jacksonConstructors,
+  // Each of these expects what the ones before it have written.
+  securityConfiguration,
+  configurerAdapter,
+  requestMatchers,
+  methodSecurity,
+  authorizeRequests,
+  lambdaDsl,
+  pathPatterns,
+  daoProvider,
+  tokenConstructor,
+  relativeRedirects,
+  securityDefaults,
+  securityExclusions,
+  sortingRepositories,
+  entityManager,
+  dialects,
+  hibernate6,
+  detachedEntities,
+  hibernate7,
+  flywayDatabases,
+  batchAutoConfiguration,
+  batchJdbcRepository,
+  batchBuilders,
+  batchChunks,
+  batchListeners,
+  mockBeans,
+  mockitoFields,
+  testClients,
+  sliceCaches,
+  junit4,
+  containerRules,
+];

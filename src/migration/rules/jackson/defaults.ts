@@ -1,0 +1,81 @@
+import type { Module } from "../../../jvm/build/module.ts";
+import type { CodeContext } from "../../../jvm/upgrade/context.ts";
+import { inBoot } from "../../../jvm/upgrade/links.ts";
+import { applicationsOf, had, isDependency, isPartOf } from "../../../jvm/upgrade/queries.ts";
+import type { Rule } from "../../../jvm/upgrade/rule.ts";
+import { compareVersions } from "../../../jvm/version.ts";
+import { JACKSON_2_MODULE } from "./jackson-3.ts";
+import { featureHomeOf, JACKSON_2 } from "./names.ts";
+
+const SOURCE = inBoot(
+  "v4.0.8",
+  "module/spring-boot-jackson/src/main/java/org/springframework/boot/jackson/autoconfigure/JacksonAutoConfiguration.java",
+);
+const SWITCH = "spring.jackson.use-jackson2-defaults";
+const EXCHANGES_JSON =
+  /^\s*@(RestController|RestControllerAdvice|ResponseBody|FeignClient|HttpExchange|RepositoryRestResource|MessageMapping)\b|@(RequestBody|ResponseBody)\s|^import\s[\w.]+\.(RestTemplate|RestClient|WebClient|RouterFunction|ResponseEntity|ObjectMapper|JsonMapper);/m;
+
+function exchangesJson({ java }: CodeContext, application: Module): boolean {
+  if (had(application, "org.springframework.data:spring-data-rest-webmvc")) return true;
+  return java.mentioning(EXCHANGES_JSON).some(({ module, scope }) => scope === "main" && isPartOf(application, module));
+}
+
+/** The switch gives plain Jackson 2's defaults. These are the places where Boot 3 departed from them. */
+function companionsOf({ to }: CodeContext, module: Module): [key: string, value: string][] {
+  const companions: [string, string][] = [];
+  if (had(module, `${JACKSON_2}.module:jackson-module-parameter-names`))
+    companions.push(["spring.jackson.mapper.detect-parameter-names", "true"]);
+  if (compareVersions(to.boot ?? "", "4.0.6") < 0)
+    companions.push(["spring.jackson.deserialization.fail-on-unknown-properties", "false"]);
+  return companions;
+}
+
+export const jacksonDefaults: Rule = {
+  id: "jackson-2-defaults",
+  crossing: { boot: "4.0" },
+  source: SOURCE,
+  afterMoves(context) {
+    const { config, build } = context;
+    for (const module of applicationsOf(context)) {
+      if (!had(module, `${JACKSON_2}.core:jackson-databind`) || !exchangesJson(context, module)) continue;
+      if (build.dependenciesOf(module).some(isDependency(JACKSON_2_MODULE))) continue;
+      const comment = "Keeps the JSON as it was with Jackson 2";
+      config.set(
+        module,
+        { key: SWITCH, value: "true", comment },
+        { summary: `Set ${SWITCH}, to keep the wire format` },
+      );
+      for (const [key, value] of companionsOf(context, module)) {
+        config.set(
+          module,
+          { key, value },
+          { summary: `Set ${key} to ${value}, as Boot had it before: ${SWITCH} reverses it` },
+        );
+      }
+    }
+    for (const entry of config.entries(SWITCH).filter(({ scope }) => scope === "main")) {
+      config.report(
+        entry,
+        `Follow-up: remove ${SWITCH} once the clients can take Jackson 3's defaults. Those sort properties by name, refuse a missing or null primitive, and read and write enums by toString()`,
+      );
+    }
+  },
+};
+
+/** These keys are entries of a map, so Boot's metadata does not list them. An unknown one stops the application. */
+export const jacksonFeatureKeys: Rule = {
+  id: "jackson-feature-keys",
+  crossing: { boot: "4.0" },
+  source: SOURCE,
+  afterMoves({ config }) {
+    for (const entry of ["serialization", "deserialization"].flatMap((group) =>
+      config.entries(`spring.jackson.${group}`),
+    )) {
+      const feature = entry.key.split(".").slice(3).join(".");
+      const home = featureHomeOf(feature.replace(/(?<=[a-z])(?=[A-Z])|-/g, "_").toUpperCase());
+      const key = `spring.jackson.datatype.${home === "EnumFeature" ? "enum" : "datetime"}.${feature}`;
+      if (home)
+        config.rename(entry, key, { summary: `Rename ${entry.key} to ${key}, where Jackson 3 has this feature` });
+    }
+  },
+};

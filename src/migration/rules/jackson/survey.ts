@@ -1,0 +1,89 @@
+import type { Source } from "../../../jvm/edit/workspace.ts";
+import { simpleNameOf, topLevelClassOf } from "../../../jvm/jars/class-names.ts";
+import type { JavaFile } from "../../../jvm/sources/java/java-file.ts";
+import type { Node } from "../../../jvm/sources/java/parser.ts";
+import { annotationOn, enclosing, nameOf, typeNameOf } from "../../../jvm/sources/java/syntax.ts";
+import type { CodeContext } from "../../../jvm/upgrade/context.ts";
+import { isJackson2, JACKSON_2_HELPERS, OBJECT_MAPPER, SPRING_CLASSES } from "./names.ts";
+import { type Obstacle, obstaclesIn } from "./obstacles.ts";
+
+export interface Survey {
+  /** The files that use Jackson 2, beyond its annotations. */
+  sources: Source[];
+  /** Whether any of them uses, configures or is read by the mapper that Boot provides. */
+  usesBootMapper: boolean;
+  /** Whether any of them has annotations that only one version of Jackson reads. */
+  annotates: boolean;
+  obstacles: Obstacle[];
+}
+
+const MENTION =
+  /com\.fasterxml\.jackson\.(?!annotation)|org\.springframework\.boot\.jackson\.Json|Jackson2ObjectMapperBuilder|MappingJacksonValue|lombok\.extern\.jackson/;
+const ANNOTATIONS = /^com\.fasterxml\.jackson\.(databind|dataformat\.xml)\.annotation\./;
+
+/** The classes that the file names, whether by import, by star import or in full. */
+export function classesIn(file: JavaFile, { before }: CodeContext): string[] {
+  const stars = file.imports.filter((each) => !each.static && each.name.endsWith("*"));
+  const starred = stars
+    .flatMap(({ name }) => [...file.identifiers.keys()].map((word) => name.replace("*", word)))
+    .filter((name) => before(file.module).has(name) && file.sees(name));
+  const qualified = (file.bytes.match(/com\.fasterxml\.jackson\.(?:[a-z]\w*\.)+[A-Z]\w*/g) ?? []).filter(
+    (name) => file.references(name).length > 0,
+  );
+  return [...new Set([...file.imports.flatMap(({ name }) => topLevelClassOf(name) ?? []), ...starred, ...qualified])];
+}
+
+function isProvided(type: Node): boolean {
+  if (type.parent?.type === "class_literal") return nameOf(type.parent.parent?.parent ?? type) === "getBean";
+  const owner = enclosing(type, "field_declaration", "formal_parameter");
+  if (owner?.type === "formal_parameter") {
+    const method = owner.parent?.parent;
+    return (
+      method?.type !== "method_declaration" ||
+      [method, owner].some((each) => annotationOn(each, "Bean", "Autowired", "Inject"))
+    );
+  }
+  if (!owner || owner.childForFieldName("declarator")?.childForFieldName("value")) return false;
+  return !new RegExp(`\\b${nameOf(owner)}\\s*=\\s*(new\\b|JsonMapper\\.)`).test(owner.parent?.text ?? "");
+}
+
+function usesBootMapper(file: JavaFile, classes: readonly string[]): boolean {
+  const isOwn = (node: Node): boolean =>
+    isJackson2(classes.find((name) => simpleNameOf(name) === typeNameOf(node)) ?? "");
+  // Spring reads and writes the trees of requests, responses and the classes that they are bound to.
+  const exchangesTrees = file
+    .find("field_declaration", "formal_parameter", "method_declaration", "class_literal")
+    .some((node) => {
+      const type = node.type === "class_literal" ? node : node.childForFieldName("type");
+      const isExposed =
+        node.type === "class_literal" ||
+        node.type === "field_declaration" ||
+        node.parent?.parent?.type === "record_declaration" ||
+        /@\w*(Mapping|RequestBody|Exchange)\b/.test(node.children[0]?.text ?? "");
+      return isExposed && /\b(Json|Object|Array)Node\b/.test(type?.text ?? "");
+    });
+  return (
+    exchangesTrees ||
+    file.identifiers.has("JacksonTester") ||
+    classes.some((name) => ANNOTATIONS.test(name) || SPRING_CLASSES.has(name) || JACKSON_2_HELPERS.test(name)) ||
+    file.references(OBJECT_MAPPER).some(isProvided) ||
+    file.find("method_declaration").some((method) => annotationOn(method, "Bean") && isOwn(method)) ||
+    // These look into the causes of Spring's own failures.
+    (classes.some((name) => isJackson2(name) && name.endsWith("Exception")) &&
+      /@ExceptionHandler|ResponseEntityExceptionHandler/.test(file.bytes))
+  );
+}
+
+export function survey(context: CodeContext): Survey {
+  const result: Survey = { sources: [], usesBootMapper: false, annotates: false, obstacles: [] };
+  context.java.visit(MENTION, (file) => {
+    const classes = classesIn(file, context);
+    if (!classes.some((name) => isJackson2(name) || SPRING_CLASSES.has(name) || JACKSON_2_HELPERS.test(name))) return;
+    const { path, module, scope } = file;
+    result.sources.push({ path, module, scope });
+    result.annotates ||= classes.some((name) => ANNOTATIONS.test(name));
+    result.usesBootMapper ||= usesBootMapper(file, classes);
+    result.obstacles.push(...obstaclesIn(file, classes, context));
+  });
+  return result;
+}

@@ -1,0 +1,244 @@
+import type { JavaFile } from "../../../jvm/sources/java/java-file.ts";
+import type { Node } from "../../../jvm/sources/java/parser.ts";
+import {
+  annotationOn,
+  argumentsOf,
+  enclosing,
+  membersOf,
+  modifiersOf,
+  nameOf,
+  outermostClassOf,
+  parametersOf,
+  receiverOf,
+  typeNameOf,
+} from "../../../jvm/sources/java/syntax.ts";
+import { security6Guide } from "../../../jvm/upgrade/links.ts";
+import type { Rule } from "../../../jvm/upgrade/rule.ts";
+import { append, indentUnit, rewrite, use } from "../support/edits.ts";
+import { type FormerAdapter, importIntoSlices } from "./slice-imports.ts";
+
+const SECURITY = "org.springframework.security";
+const ADAPTER = `${SECURITY}.config.annotation.web.configuration.WebSecurityConfigurerAdapter`;
+const MANAGER = `${SECURITY}.authentication.AuthenticationManager`;
+const BUILDER = `${SECURITY}.config.annotation.authentication.builders.AuthenticationManagerBuilder`;
+const BEAN = "org.springframework.context.annotation.Bean";
+const INHERITED = /^(userDetailsService(Bean)?|getApplicationContext|getHttp|init|setApplicationContext)$/;
+
+/** What a subclass overrides and uses. */
+interface Adapter {
+  owner: Node;
+  http: Node | undefined;
+  web: Node | undefined;
+  auth: Node | undefined;
+  /** The override that only publishes the inherited authentication manager. */
+  manager: Node | undefined;
+  managerCalls: Node[];
+  /** Overrides that are beans in their own right. */
+  beans: Node[];
+  calls: Node[];
+}
+
+function isInside(node: Node, outer: Node | undefined): boolean {
+  return outer !== undefined && outer.startIndex <= node.startIndex && node.endIndex <= outer.endIndex;
+}
+
+function read(owner: Node): Adapter {
+  const methods = membersOf(owner, "method_declaration");
+  const configure = (type: string): Node | undefined =>
+    methods.find((each) => nameOf(each) === "configure" && parametersOf(each).map(typeNameOf).join() === type);
+  const isManager = (node: Node): boolean => /^authenticationManager(Bean)?$/.test(nameOf(node));
+  const manager = methods.find((each) =>
+    /^return super\.authenticationManager(Bean)?\(\);$/.test(membersOf(each)[0]?.text ?? ""),
+  );
+  const ownManager = methods.filter((each) => isManager(each) && each !== manager);
+  const calls = owner
+    .descendantsOfType("method_invocation")
+    .filter((call) => /^(this|super)$/.test(receiverOf(call)?.type ?? "this") && !isInside(call, manager));
+  return {
+    owner,
+    http: configure("HttpSecurity"),
+    web: configure("WebSecurity"),
+    auth: configure("AuthenticationManagerBuilder"),
+    manager,
+    managerCalls: calls.filter(
+      (call) => (isManager(call) || (manager && nameOf(call) === nameOf(manager))) && argumentsOf(call).length === 0,
+    ),
+    beans: [...ownManager, ...methods.filter((each) => INHERITED.test(nameOf(each)))],
+    calls,
+  };
+}
+
+/** The first thing that has no mechanical counterpart, and why. */
+function obstacleOf({ owner, http, web, auth, managerCalls, beans, calls }: Adapter): [Node, string] | undefined {
+  const own = new Set(beans.map(nameOf));
+  const obstacles: [Node | undefined, string][] = [
+    [modifiersOf(owner).find(({ type }) => type === "abstract"), "other classes extend it"],
+    [
+      owner.descendantsOfType("explicit_constructor_invocation").find((each) => /^super\(\s*\w/.test(each.text)),
+      "it turns off the defaults",
+    ],
+    [
+      beans.find((each) => !annotationOn(each, "Bean") || /Manager/.test(nameOf(each))),
+      "it overrides more than the configure methods",
+    ],
+    [
+      calls.find(
+        (call) =>
+          !managerCalls.includes(call) &&
+          (receiverOf(call)?.type === "super" || (INHERITED.test(nameOf(call)) && !own.has(nameOf(call)))),
+      ),
+      "it calls an inherited method",
+    ],
+    [
+      managerCalls.find((call) => !isInside(call, http)),
+      "it uses the authentication manager outside configure(HttpSecurity)",
+    ],
+    [http ? undefined : auth, "it configures authentication for the default filter chain"],
+    [
+      [http, web]
+        .flatMap((method) => method?.descendantsOfType("return_statement") ?? [])
+        .find((each) => [http?.id, web?.id].includes(enclosing(each, "method_declaration", "lambda_expression")?.id)),
+      "a configure method returns early",
+    ],
+  ];
+  return obstacles.flatMap(([node, why]): [Node, string][] => (node ? [[node, why]] : []))[0];
+}
+
+/** Turns an override into a public bean method. */
+function publish(file: JavaFile, method: Node, extra?: string): void {
+  const override = annotationOn(method, "Override");
+  const isBean = annotationOn(method, "Bean") !== undefined;
+  const text = [`@${use(file, BEAN)}`, ...(extra ? [extra] : [])].join(file.newline + file.indentOf(method));
+  if (override && isBean) file.remove(override);
+  else if (override) file.replace(override, text);
+  else if (!isBean) file.insertBefore(method, text);
+  for (const each of modifiersOf(method)) if (each.type === "protected") file.replace(each, "public");
+}
+
+function setSignature(file: JavaFile, method: Node, type: string, name: string): void {
+  const [oldType, oldName] = [method.childForFieldName("type"), method.childForFieldName("name")];
+  if (oldType && oldName) file.splice(oldType.startIndex, oldName.endIndex, `${use(file, type)} ${name}`);
+}
+
+/** The adapter's own manager had no parent, so Boot's generated user could not sign in. */
+function localBuilder(file: JavaFile, http: string): string {
+  return `${http}.getSharedObject(${use(file, BUILDER)}.class).parentAuthenticationManager(null)`;
+}
+
+function convertHttp(file: JavaFile, adapter: Adapter, method: Node, name: string): void {
+  const { owner, auth, manager, managerCalls } = adapter;
+  const [parameter] = parametersOf(method);
+  const body = method.childForFieldName("body");
+  if (!parameter || !body) return;
+  const http = nameOf(parameter);
+  const order = annotationOn(owner, "Order");
+  if (order) file.remove(order);
+  publish(file, method, order?.text);
+  setSignature(file, method, `${SECURITY}.web.SecurityFilterChain`, name);
+  if (!method.children.some(({ type }) => type === "throws"))
+    file.splice(body.startIndex, body.startIndex, "throws Exception ");
+  const statements: string[] = [];
+  if (managerCalls.length > 0 || (auth && manager)) {
+    append(file, parameter, `, ${use(file, MANAGER)} authenticationManager`);
+    for (const call of managerCalls) file.replace(call, "authenticationManager");
+    if (auth) statements.push(`${http}.authenticationManager(authenticationManager);`);
+  } else if (auth) statements.push(`configure(${localBuilder(file, http)});`);
+  statements.push(`return ${http}.build();`);
+  const last = body.namedChildren.at(-1);
+  const indent = file.indentOf(membersOf(method)[0] ?? method) + (membersOf(method)[0] ? "" : indentUnit(file));
+  const lines = statements.map((each) => file.newline + indent + each).join("");
+  const at = last ? last.endIndex - (last.text.endsWith("\r") ? 1 : 0) : body.startIndex + 1;
+  file.splice(at, at, lines);
+}
+
+function convertWeb(file: JavaFile, method: Node, name: string): void {
+  const [parameter] = parametersOf(method);
+  const [list, body] = [method.childForFieldName("parameters"), method.childForFieldName("body")];
+  if (!parameter || !list || !body) return;
+  publish(file, method);
+  setSignature(file, method, `${SECURITY}.config.annotation.web.configuration.WebSecurityCustomizer`, name);
+  file.splice(list.startIndex, body.startIndex, "() ");
+  const [only, ...others] = membersOf(method);
+  const head = `return ${nameOf(parameter)} -> `;
+  if (only?.type === "expression_statement" && others.length === 0) file.splice(only.startIndex, only.startIndex, head);
+  else {
+    const [indent, unit] = [file.indentOf(method), indentUnit(file)];
+    const block = body.text.replace(/\n(?=[^\r\n])/g, `\n${unit}`);
+    file.replace(body, `{${file.newline}${indent}${unit}${head}${block};${file.newline}${indent}}`);
+  }
+}
+
+function convertManager(file: JavaFile, { auth, http, manager, managerCalls }: Adapter): void {
+  const place = manager ?? (managerCalls.length > 0 ? http : undefined);
+  if (!place) return;
+  const parameter = auth
+    ? "HttpSecurity http"
+    : `${use(file, `${SECURITY}.config.annotation.authentication.configuration.AuthenticationConfiguration`)} configuration`;
+  const statements = auth
+    ? [
+        `${use(file, BUILDER)} builder = ${localBuilder(file, "http")};`,
+        "configure(builder);",
+        "return builder.build();",
+      ]
+    : ["return configuration.getAuthenticationManager();"];
+  const [list, statement] = manager ? [manager.childForFieldName("parameters"), membersOf(manager)[0]] : [];
+  if (manager && list && statement) {
+    publish(file, manager);
+    file.replace(list, `(${parameter})`);
+    file.replace(statement, statements.join(file.newline + file.indentOf(statement)));
+    return;
+  }
+  const lines = [
+    `@${use(file, BEAN)}`,
+    `public ${use(file, MANAGER)} authenticationManager(${parameter}) throws Exception {`,
+    ...statements.map((each) => indentUnit(file) + each),
+    "}",
+  ];
+  append(file, place, file.newline + lines.map((line) => file.newline + file.indentOf(place) + line).join(""));
+}
+
+function convert(file: JavaFile, adapter: Adapter, superclass: Node, alone: boolean): void {
+  const { owner, http, web, auth, beans } = adapter;
+  const prefix = nameOf(owner).replace(/^./, (first) => first.toLowerCase());
+  file.splice(superclass.previousSibling?.endIndex ?? superclass.startIndex, superclass.endIndex, "");
+  if (http) convertHttp(file, adapter, http, alone ? "securityFilterChain" : `${prefix}FilterChain`);
+  if (web) convertWeb(file, web, alone ? "webSecurityCustomizer" : `${prefix}Customizer`);
+  convertManager(file, adapter);
+  for (const bean of beans) publish(file, bean);
+  const override = auth && annotationOn(auth, "Override");
+  if (override) file.remove(override);
+  file.explain(superclass, "Publish beans in place of WebSecurityConfigurerAdapter");
+}
+
+export const configurerAdapter: Rule = {
+  id: "security-configurer-adapter",
+  crossing: { boot: "3.0" },
+  source: security6Guide("config"),
+  beforeMoves(context) {
+    const { java } = context;
+    const converted = new Map<string, FormerAdapter>();
+    const mention = /extends\s+[\w.]*WebSecurityConfigurerAdapter/;
+    const files = java.mentioning(mention).length;
+    rewrite(java, mention, (file) => {
+      const clauses = file.references(ADAPTER).flatMap(({ parent }) => (parent?.type === "superclass" ? parent : []));
+      for (const superclass of clauses) {
+        if (!superclass.parent) continue;
+        const adapter = read(superclass.parent);
+        const [node, why] = obstacleOf(adapter) ?? [];
+        if (!node) {
+          convert(file, adapter, superclass, files === 1 && clauses.length === 1);
+          const top = outermostClassOf(superclass) ?? adapter.owner;
+          const isPublic = modifiersOf(top).some(({ type }) => type === "public");
+          const { module, packageName, path, scope } = file;
+          if (scope === "main") converted.set(path, { module, packageName, name: nameOf(top), isPublic });
+        } else {
+          file.report(
+            node,
+            `WebSecurityConfigurerAdapter is gone. ${nameOf(adapter.owner)} was left as it is because ${why}: publish a SecurityFilterChain bean`,
+          );
+        }
+      }
+    });
+    importIntoSlices(context, [...converted.values()]);
+  },
+};

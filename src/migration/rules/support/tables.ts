@@ -1,0 +1,61 @@
+import { simpleNameOf } from "../../../jvm/jars/class-names.ts";
+import { argumentsOf, nameOf, receiverOf } from "../../../jvm/sources/java/syntax.ts";
+import type { CodeContext } from "../../../jvm/upgrade/context.ts";
+import { renameCall } from "./edits.ts";
+import { classOf } from "./types.ts";
+
+export interface MethodRename {
+  /** The class, or a supertype of the receiver's. */
+  owner: string;
+  /** A word that every file with such a receiver has, so that the others are not parsed. */
+  hint: string;
+  /** Successors by `name/number of arguments`. */
+  methods: Readonly<Record<string, string>>;
+}
+
+/** Renames the calls whose receiver is known to be of that class. */
+export function renameMethods({ java, before }: CodeContext, { owner, hint, methods }: MethodRename): void {
+  const names = Object.keys(methods).map((key) => key.split("/")[0]);
+  const called = new RegExp(`\\.\\s*(${names.join("|")})\\s*\\(`);
+  java.visit(
+    (bytes) => bytes.includes(hint) && called.test(bytes),
+    (file) => {
+      const classpath = before(file.module);
+      for (const call of file.find("method_invocation")) {
+        const successor = methods[`${nameOf(call)}/${argumentsOf(call).length}`];
+        const type = successor && classOf(file, receiverOf(call), classpath);
+        if (!type || (type !== owner && !classpath.hierarchy(type).some(({ name }) => name === owner))) continue;
+        renameCall(file, call, successor);
+        file.explain(call, `Replace ${simpleNameOf(owner)}.${nameOf(call)} with ${successor}`);
+      }
+    },
+  );
+}
+
+/** Puts each successor in its class's place. */
+export function replaceClasses({ java }: CodeContext, successors: Readonly<Record<string, string>>): void {
+  for (const [className, successor] of Object.entries(successors)) {
+    java.visit(mentionOf(className), (file) => {
+      const [first] = file.references(className);
+      if (!first) return;
+      file.replaceClass(className, successor);
+      file.explain(first, `Replace ${className} with ${successor}`, undefined, "class");
+    });
+  }
+}
+
+/** Reports the first use of each class in each file, with what to do about it. */
+export function reportClasses({ java }: CodeContext, advice: Readonly<Record<string, string>>): void {
+  for (const [className, message] of Object.entries(advice)) {
+    java.visit(mentionOf(className), (file) => {
+      const [first] = file.references(className);
+      if (first) file.report(first, `${simpleNameOf(className)} ${message}`, simpleNameOf(className));
+    });
+  }
+}
+
+/** Picks the files that may name the class, by an import of it or of its package. */
+function mentionOf(className: string): (bytes: string) => boolean {
+  const star = className.replace(/\w+$/, "*");
+  return (bytes) => bytes.includes(className) || (bytes.includes(star) && bytes.includes(simpleNameOf(className)));
+}

@@ -1,0 +1,35 @@
+import { basename } from "node:path";
+import type { Workspace } from "../../../jvm/edit/workspace.ts";
+import type { JavaFile } from "../../../jvm/sources/java/java-file.ts";
+
+/** The annotations of Boot's slice tests, as a pattern. */
+export const SLICES = String.raw`Web(Mvc|Flux)Test|Data\w+Test|(Jdbc|Jooq|Json|RestClient|GraphQl)Test`;
+
+/** Gives the code that configures a test: its own file, and those of its superclasses and its own annotations. */
+export type SetupOf = (file: JavaFile) => string;
+
+function withoutNoise(bytes: string): string {
+  return bytes.replace(/"(?:\\.|[^"\\\n])*"|\/\*[\s\S]*?\*\/|\/\/.*|^import\s.*/gm, "");
+}
+
+export function testSetups(workspace: Workspace): SetupOf {
+  const paths = new Map<string, string[]>();
+  for (const { path } of workspace.sources(/\.java$/)) {
+    const name = basename(path, ".java");
+    paths.set(name, [...(paths.get(name) ?? []), path]);
+  }
+  return (file) => {
+    const seen = new Set([file.path]);
+    let setup = "";
+    for (const path of seen) {
+      const code = withoutNoise(workspace.read(path));
+      setup += code;
+      for (const [, name = ""] of code.matchAll(/(?:\bextends\s+|@)([A-Z]\w*)/g)) {
+        const candidates = paths.get(name) ?? [];
+        const near = candidates.filter((each) => workspace.source(each)?.module.buildFile === file.module.buildFile);
+        for (const each of near.length > 0 ? near : candidates) seen.add(each);
+      }
+    }
+    return setup;
+  };
+}

@@ -1,0 +1,66 @@
+/** Whether an edit has made existing tests weaker. A test that passes by name may still have been gutted. Pure. */
+
+import type { ChangedFile } from "../../../../jvm/build/build-tool.ts";
+import type { ParseJava } from "../../../../jvm/sources/java/parser.ts";
+import { count } from "../../../../system/wording.ts";
+import { readTestSource, type TestMethod } from "./test-source.ts";
+
+export interface TestChanges {
+  /** Tests that were removed, disabled or gutted. */
+  losses: string[];
+  /** Assertions and test data that now read differently. */
+  expectations: string[];
+}
+
+function missingFrom(wanted: readonly string[], present: readonly string[]): string[] {
+  const left = [...present];
+  return wanted.filter((each) => !left.includes(each) || left.splice(left.indexOf(each), 1).length === 0);
+}
+
+/** Overloads, and methods of one name in nested classes, are held together. */
+function methodChanges(place: string, before: readonly TestMethod[], after: readonly TestMethod[]): TestChanges {
+  const tests = (methods: readonly TestMethod[]): number => methods.filter(({ isTest }) => isTest).length;
+  const escapes = (methods: readonly TestMethod[]): number => methods.reduce((sum, each) => sum + each.escapes, 0);
+  const [had, has] = [before.flatMap(({ assertions }) => assertions), after.flatMap(({ assertions }) => assertions)];
+  const loss = [
+    tests(after) < tests(before) && `${place} was removed, or is no longer a test`,
+    has.length < had.length && `${place} lost ${count(had.length - has.length, "assertion")}`,
+    had.length + tests(before) > 0 && escapes(after) > escapes(before) && `${place} has a new way past its assertions`,
+  ].find((each) => each !== false);
+  const [gone, added] = [missingFrom(had, has), missingFrom(has, had)];
+  if (loss) return { losses: [loss], expectations: [] };
+  return { losses: [], expectations: gone.map((old, index) => `${place}: ${old} is now ${added[index]}`) };
+}
+
+function javaChanges(parse: ParseJava, path: string, before: string, after: string): TestChanges[] {
+  const [old, now] = [readTestSource(parse, before), readTestSource(parse, after)];
+  // The build names a syntax error better than we could.
+  if (old.parses && !now.parses) return [];
+  const named = (methods: readonly TestMethod[], name: string): TestMethod[] =>
+    methods.filter((each) => each.name === name);
+  return [
+    { losses: now.disablers > old.disablers ? [`${path} disables a test`] : [], expectations: [] },
+    ...[...new Set(old.methods.map(({ name }) => name))].map((name) =>
+      methodChanges(`${path}#${name}`, named(old.methods, name), named(now.methods, name)),
+    ),
+  ];
+}
+
+/** We parse only Java, so other languages are held to their lines. */
+function otherChanges(path: string, before: string, after: string): TestChanges {
+  const checks = (text: string): number => text.match(/assert|should|expect|verify|@Test/gi)?.length ?? 0;
+  if (/\.(kt|groovy|scala)$/.test(path) && checks(after) < checks(before))
+    return { losses: [`${path} lost tests or assertions`], expectations: [] };
+  const lines = (text: string): string[] => text.split("\n").flatMap((line) => line.trim() || []);
+  const gone = missingFrom(lines(before), lines(after)).length;
+  return { losses: [], expectations: gone > 0 ? [`${path}: ${count(gone, "line")} changed or removed`] : [] };
+}
+
+/** `files` are those below the test folders. */
+export function testChanges(parse: ParseJava, files: readonly ChangedFile[]): TestChanges {
+  const all = files.flatMap(({ path, before, after = "" }) => {
+    if (before === undefined) return [];
+    return path.endsWith(".java") ? javaChanges(parse, path, before, after) : otherChanges(path, before, after);
+  });
+  return { losses: all.flatMap(({ losses }) => losses), expectations: all.flatMap(({ expectations }) => expectations) };
+}

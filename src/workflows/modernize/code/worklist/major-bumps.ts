@@ -1,0 +1,88 @@
+/** After stage D: a major version that turned the build red gets another try, with an agent to adapt the code. */
+
+import * as z from "zod/mini";
+import type { Role } from "../../../../engine/index.ts";
+import { writeEdit } from "../../../../jvm/build/build-files.ts";
+import { sha256 } from "../../../../system/hash.ts";
+import { buildFilesAt } from "../../tasks/inventory.ts";
+import type { Coding } from "../coding.ts";
+import { recordRepair, repair, repairLines } from "../repair.ts";
+import { bumpMessage } from "./work-through.ts";
+import { editFor, rowKey, type Unit, type WorklistRow, writeWorklist } from "./worklist.ts";
+
+/** Each costs turns and builds. The rest are left to a person, with their first error. */
+const MAX_MAJORS = 3;
+
+/** Libraries are worth the agent's time, and vulnerable ones most. Build plugins are not. */
+function majorsWorthTrying(rows: readonly WorklistRow[], vulnerable: readonly string[]): Unit[] {
+  const refused = rows.filter(({ refused_major }) => refused_major !== undefined);
+  const isVulnerable = (unit: Unit): number =>
+    Number(unit.some(({ artifacts }) => artifacts.some((name) => vulnerable.includes(name))));
+  return [...new Set(refused.map(({ unit }) => unit))]
+    .map((name) => refused.filter(({ unit }) => unit === name))
+    .filter((unit) => !unit.some(({ artifacts }) => artifacts.some((name) => name.endsWith("-plugin"))))
+    .sort((a, b) => isVulnerable(b) - isVulnerable(a))
+    .slice(0, MAX_MAJORS);
+}
+
+async function tryMajor(coding: Coding, role: Role, unit: Unit): Promise<WorklistRow[]> {
+  const { work, worktree, verifier } = coding;
+  const bumps = unit.map((row) => ({
+    ...row,
+    current_version: row.status === "applied" ? row.target_version : row.current_version,
+    target_version: row.refused_major ?? "",
+  }));
+  const what = bumps.map(({ locator, target_version }) => `${locator} ${target_version}`)[0] ?? "";
+  const id = `major-${sha256(unit.map(rowKey).join()).slice(0, 8)}`;
+  const { parent, tree } = await work.step(
+    { id, title: "", result: z.object({ parent: z.string(), tree: z.string() }) },
+    async () => {
+      const head = await worktree.head();
+      const files = await buildFilesAt(coding, head);
+      const edit = editFor(files, bumps);
+      // A person may have changed the version by hand since. Then there is nothing to commit.
+      if (!("cannot" in edit)) writeEdit(worktree.projectDir, files, edit);
+      return { parent: head, tree: await worktree.snapshot([]) };
+    },
+  );
+  const { verdict, repair: made } = await repair(coding, role, {
+    id,
+    what,
+    goal: `The ${coding.tool.name} project in this folder was green until it moved to a new major version, ${what}. If adapting to that takes a redesign, or a decision that is the user's, change nothing and say why: the old version then stays.`,
+    red: await verifier.verify(tree, "quick", `Build: ${what}`),
+    undoes: async (edited) => {
+      const applied = bumps.map((row) => ({ ...row, current_version: row.target_version }));
+      const isGone = "cannot" in editFor(await buildFilesAt(coding, edited), applied);
+      return isGone ? `The build no longer has ${what}` : undefined;
+    },
+  });
+  const message = bumpMessage(bumps, verdict, repairLines(made));
+  const commit = verdict.red
+    ? null
+    : await work.commit(worktree, `commit-${id}`, { parent, tree: verdict.build.tree, message });
+  recordRepair(coding, commit, made);
+  return unit.map((row) =>
+    commit
+      ? {
+          ...row,
+          status: "applied",
+          target_version: row.refused_major ?? "",
+          commit,
+          note: "the code was adapted by an agent",
+          major_tried: true,
+        }
+      : { ...row, note: `${row.note} | the agent did not get ${row.refused_major} to green`, major_tried: true },
+  );
+}
+
+export async function repairMajors(coding: Coding, role: Role, worklist: readonly WorklistRow[]): Promise<void> {
+  const vulnerable = coding.facts.scan.value?.findings.map(({ name }) => name) ?? [];
+  let rows = [...worklist];
+  for (const unit of majorsWorthTrying(rows, vulnerable).filter(
+    (each) => !each.some(({ major_tried }) => major_tried),
+  )) {
+    const settled = new Map((await tryMajor(coding, role, unit)).map((row) => [rowKey(row), row]));
+    rows = rows.map((row) => settled.get(rowKey(row)) ?? row);
+    writeWorklist(coding.work.dir, rows);
+  }
+}

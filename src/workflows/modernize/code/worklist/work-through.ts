@@ -1,0 +1,135 @@
+/** Stages B, C and D: write the worklist once, then work through what is pending in it. */
+
+import * as z from "zod/mini";
+import { writeEdit } from "../../../../jvm/build/build-files.ts";
+import type { Module } from "../../../../jvm/build/module.ts";
+import { sha256 } from "../../../../system/hash.ts";
+import { count } from "../../../../system/wording.ts";
+import { settingsOf } from "../../settings.ts";
+import { buildFilesAt, catalogTask, releasesTask } from "../../tasks/inventory.ts";
+import { type CheckedBuild, describeBuild } from "../../verify/verify.ts";
+import type { Coding } from "../coding.ts";
+import { bisect } from "./bisect.ts";
+import { mentionsOf } from "./facts.ts";
+import { planWorklist } from "./plan-worklist.ts";
+import {
+  batchesOf,
+  editFor,
+  readWorklist,
+  rowKey,
+  type Unit,
+  unitsOf,
+  type WorklistRow,
+  writeWorklist,
+} from "./worklist.ts";
+
+async function findMentions({ worktree, tool }: Coding, texts: readonly string[]): Promise<string[]> {
+  if (texts.length === 0) return [];
+  const patterns = texts.flatMap((text) => ["-e", text]);
+  const found = await worktree.git
+    .in(worktree.projectDir)
+    .ask(["grep", "-IFoh", "--no-color", "--no-line-number", "--no-column", ...patterns, "--", `:!*${tool.rootFile}`]);
+  return [...new Set(found?.split("\n"))];
+}
+
+export async function ensureWorklist(coding: Coding, tree: string, modules: readonly Module[]): Promise<WorklistRow[]> {
+  const { work, facts } = coding;
+  const stored = readWorklist(work.dir);
+  if (stored) return stored;
+  const buildFiles = await buildFilesAt(coding, tree);
+  const catalog = await catalogTask(coding, { buildFiles, modules });
+  const releases = await releasesTask(coding, { buildFiles, modules }, facts.releases.value);
+  const texts = buildFiles
+    .declarations()
+    .filter(({ version }) => version)
+    .map(mentionsOf)
+    .flatMap(({ path, property }) => [path, ...property]);
+  const mentions = await findMentions(coding, [...new Set(texts)]);
+  const rows = planWorklist({
+    tool: coding.tool,
+    buildFiles,
+    modules,
+    catalog,
+    releases,
+    scan: facts.scan,
+    settings: settingsOf(work),
+    mentions,
+  });
+  writeWorklist(work.dir, rows);
+  return rows;
+}
+
+function summaryOf(rows: readonly WorklistRow[]): string {
+  const distinct = [...new Map(rows.map((row) => [row.locator, row])).values()];
+  const [first] = distinct;
+  const one = distinct.length === 1 && first?.locator.replace(/.*:/, "");
+  if (first?.action === "drop")
+    return one ? `let the BOM manage ${one}` : `let the BOM manage ${distinct.length} versions`;
+  return one
+    ? `bump ${one} to ${first?.target_version}`
+    : `bump ${count(distinct.length, "dependency and plugin version")}`;
+}
+
+export function bumpMessage(rows: readonly WorklistRow[], verdict: CheckedBuild, more: readonly string[] = []): string {
+  const lines = rows.map(({ locator, current_version, target_version }) =>
+    current_version === target_version
+      ? `- ${locator} stays at ${current_version}`
+      : `- ${locator} ${current_version} to ${target_version}`,
+  );
+  return `build(deps): ${summaryOf(rows)}\n\n${[...new Set(lines), ...more].join("\n")}\n\nBuild: ${describeBuild(verdict)}`;
+}
+
+/** One commit, of all that stays green. Every build is keyed by its tree, so a resume retraces the search for free. */
+async function settleBatch(coding: Coding, batch: readonly Unit[], isLastBatch: boolean): Promise<WorklistRow[]> {
+  const { work, worktree, verifier } = coding;
+  const id = `batch-${sha256(batch.flat().map(rowKey).join()).slice(0, 8)}`;
+  const parent = await work.step({ id, title: "", result: z.string() }, () => worktree.head());
+  const buildFiles = await buildFilesAt(coding, parent);
+  const skipped: WorklistRow[] = [];
+  const units: Unit[] = [];
+  for (const unit of batch) {
+    const edit = editFor(buildFiles, unit);
+    if ("cannot" in edit)
+      skipped.push(...unit.map((row): WorklistRow => ({ ...row, status: "skipped", note: edit.cannot })));
+    else units.push(unit);
+  }
+  if (units.length === 0) return skipped;
+
+  let green: CheckedBuild | undefined;
+  const settled = await bisect(units, async (rows, isLast) => {
+    await worktree.checkout(parent);
+    writeEdit(worktree.projectDir, buildFiles, editFor(buildFiles, rows));
+    // The last change's build doubles as stage E's.
+    const verdict = await verifier.verify(
+      await worktree.snapshot([]),
+      isLast && isLastBatch ? "final" : "quick",
+      `Build: ${summaryOf(rows)}`,
+    );
+    if (verdict.red) return { reason: verdict.red, download: verdict.build.failure?.kind === "download" };
+    green = verdict;
+    return undefined;
+  });
+  const applied = settled.filter(({ status }) => status === "applied");
+  const commit =
+    green &&
+    (await work.commit(worktree, `commit-${id}`, {
+      parent,
+      tree: green.build.tree,
+      message: bumpMessage(applied, green),
+    }));
+  return [...skipped, ...settled.map((row) => (commit && applied.includes(row) ? { ...row, commit } : row))];
+}
+
+export async function workThrough(coding: Coding, worklist: readonly WorklistRow[]): Promise<WorklistRow[]> {
+  const size = settingsOf(coding.work).MODERNIZATION_CODING_BUMP_BATCH_SIZE;
+  const batches = [...batchesOf(unitsOf(worklist, "C"), "all"), ...batchesOf(unitsOf(worklist, "D"), size)];
+  let rows = [...worklist];
+  for (const batch of batches) {
+    const settled = new Map(
+      (await settleBatch(coding, batch, batch === batches.at(-1))).map((row) => [rowKey(row), row]),
+    );
+    rows = rows.map((row) => settled.get(rowKey(row)) ?? row);
+    writeWorklist(coding.work.dir, rows);
+  }
+  return rows;
+}

@@ -1,0 +1,83 @@
+/** The worklist of stages C and D: one row for each place in a build file, and its result. */
+
+import { join } from "node:path";
+import * as z from "zod/mini";
+import type { BuildEdit, BuildFiles } from "../../../../jvm/build/build-files.ts";
+import { writeAtomic } from "../../../../system/atomic-file.ts";
+import { toCsv } from "../../../../system/csv.ts";
+import { parseAs, readJson, writeJson } from "../../../../system/json-file.ts";
+
+const Columns = z.object({
+  stage: z.enum(["C", "D"]),
+  action: z.enum(["drop", "bump"]),
+  edit_kind: z.enum(["property", "parent", "bom", "managed", "dependency", "plugin", "tool"]),
+  edit_pom: z.string(),
+  /** The property's name, or `group:artifact`. */
+  locator: z.string(),
+  current_version: z.string(),
+  target_version: z.string(),
+  status: z.enum(["pending", "applied", "failed", "deferred", "covered", "skipped"]),
+  commit: z.string(),
+  note: z.string(),
+});
+
+export const WorklistRow = z.extend(Columns, {
+  /** Rows of one unit move together, or not at all. */
+  unit: z.string(),
+  /** The `group:artifact` names whose version this row decides. */
+  artifacts: z.array(z.string()),
+  /** Older versions to fall back on, newest first. */
+  fallbacks: z.array(z.string()),
+  /** A property that goes too, if nothing refers to it afterwards. */
+  property: z.optional(z.string()),
+  /** The newest major version that turned the build red, and whether an agent has had its try at it. */
+  refused_major: z.optional(z.string()),
+  major_tried: z.optional(z.boolean()),
+});
+export type WorklistRow = z.infer<typeof WorklistRow>;
+
+export type Unit = readonly WorklistRow[];
+
+/** The pending units of a stage, in the worklist's order. */
+export function unitsOf(rows: readonly WorklistRow[], stage: WorklistRow["stage"]): Unit[] {
+  const units = new Map<string, WorklistRow[]>();
+  for (const row of rows.filter((each) => each.stage === stage && each.status === "pending")) {
+    units.set(row.unit, [...(units.get(row.unit) ?? []), row]);
+  }
+  return [...units.values()];
+}
+
+export function batchesOf(units: readonly Unit[], size: number | "all"): Unit[][] {
+  const step = size === "all" ? units.length : size;
+  return units.flatMap((_, index) => (index % step === 0 ? [units.slice(index, index + step)] : []));
+}
+
+export function rowKey({ stage, edit_kind, edit_pom, locator, current_version, unit }: WorklistRow): string {
+  return JSON.stringify([stage, edit_kind, edit_pom, locator, current_version, unit]);
+}
+
+export function readWorklist(dir: string): WorklistRow[] | undefined {
+  const path = join(dir, "worklist.json");
+  const stored = readJson(path);
+  return stored === undefined ? undefined : parseAs(z.array(WorklistRow), stored, path);
+}
+
+/** The JSON is what the run goes by. The CSV is for people, and for spreadsheets. */
+export function writeWorklist(dir: string, rows: readonly WorklistRow[]): void {
+  writeAtomic(join(dir, "upgrade-worklist.csv"), toCsv(z.keyof(Columns).options, rows));
+  writeJson(join(dir, "worklist.json"), rows);
+}
+
+/** The edit of the build files that these rows stand for. */
+export function editFor(files: BuildFiles, rows: readonly WorklistRow[]): BuildEdit {
+  return files.changeVersions(
+    rows.map((row) => ({
+      file: row.edit_pom,
+      kind: row.edit_kind,
+      name: row.locator,
+      from: row.current_version,
+      to: row.action === "drop" ? undefined : row.target_version,
+      unusedProperty: row.property,
+    })),
+  );
+}

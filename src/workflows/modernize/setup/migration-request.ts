@@ -1,0 +1,33 @@
+import type { Progress } from "../../../engine/index.ts";
+import { mergedManagement } from "../../../jvm/build/catalog.ts";
+import type { Jdk } from "../../../jvm/jdk.ts";
+import type { MigrationRequest } from "../../../migration/index.ts";
+import type { Facts } from "../discover/facts.ts";
+import { cacheDir, type PhaseContext, runnerFor } from "./phase-context.ts";
+
+export interface Target {
+  java: number;
+  boot: string | undefined;
+  jdk: Jdk;
+}
+
+/** The request to migrate what the phase's worktree holds now. */
+export async function migrationRequest(
+  phase: PhaseContext,
+  facts: Facts,
+  target: Target,
+  dir: string,
+  progress: Progress,
+): Promise<MigrationRequest> {
+  return {
+    tool: phase.tool,
+    runner: runnerFor({ ...phase, jdk: target.jdk }, dir, progress),
+    modules: facts.modules,
+    currentJava: facts.java,
+    management: mergedManagement(facts.catalog),
+    target: { java: target.java, boot: target.boot },
+    files: await phase.worktree.projectFiles(),
+    cacheDir: cacheDir(),
+    progress,
+  };
+}

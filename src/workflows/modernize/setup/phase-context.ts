@@ -1,0 +1,45 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { Progress, Work, Worktree } from "../../../engine/index.ts";
+import { valuesOf } from "../../../engine/index.ts";
+import type { BuildRunner } from "../../../jvm/build/build-runner.ts";
+import type { BuildTool, ToolOptions } from "../../../jvm/build/build-tool.ts";
+import type { Jdk } from "../../../jvm/jdk.ts";
+import { settingsOf } from "../settings.ts";
+
+/** Where a phase builds the project, and with what. */
+export interface PhaseContext {
+  work: Work;
+  worktree: Worktree;
+  tool: BuildTool;
+  launcher: readonly string[];
+  jdk: Jdk;
+}
+
+export function toolOptions(work: Work, tool: BuildTool): ToolOptions {
+  return tool.readOptions(valuesOf(work.state.settings), work.project.dir);
+}
+
+/** A runner whose logs go to `<dir>/logs`. */
+export function runnerFor(phase: PhaseContext, dir: string, progress: Progress): BuildRunner {
+  const { work, worktree, tool, launcher, jdk } = phase;
+  return tool.open({
+    supervisor: work.supervisor,
+    launcher,
+    args: toolOptions(work, tool).args,
+    jdk,
+    projectDir: worktree.projectDir,
+    logDir: join(dir, "logs"),
+    timeoutSeconds: settingsOf(work).TASK_TIMEOUT_DEFAULT,
+    progress,
+  });
+}
+
+/** Everything besides the files that can change the result of running the build tool. */
+export function toolInputs({ work, tool, launcher, jdk }: PhaseContext): unknown {
+  return { launcher, jdk, args: toolOptions(work, tool).args };
+}
+
+export function cacheDir(): string {
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "gatewright");
+}

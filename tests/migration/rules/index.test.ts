@@ -1,0 +1,19 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { MAVEN } from "../../../src/build-tools/maven/index.ts";
+import { RULES } from "../../../src/migration/rules/index.ts";
+
+const ALL = [...MAVEN.upgrade.rules, ...RULES];
+
+test("the docs list every rule once, in order, with its Boot line and its source", () => {
+  const docs = readFileSync(new URL("../../../docs/migration-rules.md", import.meta.url), "utf8");
+  const rows = [...docs.matchAll(/^\| `([\w-]+)` \| ([\w.]+).*\]\((https:\S+)\) \|$/gm)].map(
+    ([, id, line, source]) => ({
+      id,
+      line,
+      source,
+    }),
+  );
+  expect(rows).toEqual(ALL.map(({ id, crossing, source }) => ({ id, line: crossing.boot ?? crossing.java, source })));
+  expect(new Set(ALL.map(({ id }) => id)).size).toBe(ALL.length);
+});
