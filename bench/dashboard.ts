@@ -13,7 +13,7 @@ import { CHROMIUM_FLAGS, findChromium } from "../scripts/chromium.ts";
 import { scratchRepository } from "../scripts/scratch-repository.ts";
 import { modernize } from "../src/app/workflows.ts";
 import { loadDriver, runOf, statusOf, type Work, type WorkResult } from "../src/engine/index.ts";
-import { ENV, GATEWRIGHT, median, verdict } from "./measure.ts";
+import { againstTarget, ENV, GATEWRIGHT, median } from "./measure.ts";
 
 const OPENINGS = 11;
 const LOG = "discover/build/logs/build.log";
@@ -119,7 +119,7 @@ async function open(browser: Browser, { url, id }: Served): Promise<number> {
 export async function benchDashboard(): Promise<void> {
   const assets = join(dirname(GATEWRIGHT), "web");
   const weight = readdirSync(assets).reduce((sum, name) => sum + gzipSync(readFileSync(join(assets, name))).length, 0);
-  console.log(`The dashboard's page, compressed: ${verdict(weight / 1000, 200, " KB")}`);
+  console.log(`The dashboard's page, compressed: ${againstTarget(weight / 1000, 200, " KB")}`);
   const executablePath = findChromium();
   if (!executablePath) throw new Error("The dashboard's benchmark needs Chromium on the PATH.");
   const browser = await chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
@@ -129,11 +129,11 @@ export async function benchDashboard(): Promise<void> {
     for (let round = 0; round < OPENINGS; round++) times.push([await open(browser, small), await open(browser, large)]);
     const [short, long] = [median(times.map(([each]) => each)), median(times.map(([, each]) => each))];
     console.log(
-      `Opening a run of 100,000 events and a 200 MB log, against a small one: ${verdict(long / short, 2, "×")}, ${long.toFixed(0)} ms against ${short.toFixed(0)} ms`,
+      `Opening a run of 100,000 events and a 200 MB log, against a small one: ${againstTarget(long / short, 2, "×")}, ${long.toFixed(0)} ms against ${short.toFixed(0)} ms`,
     );
   } finally {
     const [peak] = await Promise.all([large.stop(), small.stop(), browser.close()]);
-    console.log(`The server's peak memory on that run: ${verdict(peak, 150, " MB")}`);
+    console.log(`The server's peak memory on that run: ${againstTarget(peak, 150, " MB")}`);
   }
 }
 

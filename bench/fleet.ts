@@ -13,7 +13,7 @@ import type { Pass } from "../src/fleet/pass.ts";
 import { fleetStatus } from "../src/fleet/repository-status.ts";
 import { passOnTemporal } from "../src/fleet/temporal/coordinator.ts";
 import { serve } from "../src/fleet/temporal/worker.ts";
-import { GATEWRIGHT, median, timed, verdict } from "./measure.ts";
+import { againstTarget, GATEWRIGHT, median, timed } from "./measure.ts";
 
 const JOBS = 2;
 
@@ -82,7 +82,7 @@ export async function benchFleet(): Promise<void> {
     const small = await secondsFor(join(scratch, `${mode}-100`), source, 100, go);
     const large = await secondsFor(join(scratch, `${mode}-1000`), source, 1000, go);
     console.log(
-      `A ${mode} fleet of 1,000: ${large.toFixed(0)} s against ${small.toFixed(0)} s for 100: ${verdict(large / small, 12, "×")}`,
+      `A ${mode} fleet of 1,000: ${large.toFixed(0)} s against ${small.toFixed(0)} s for 100: ${againstTarget(large / small, 12, "×")}`,
     );
   };
   await compare("local", passLocally);
@@ -96,7 +96,7 @@ export async function benchFleet(): Promise<void> {
   );
   const [status, bare] = [median(pairs.map(([first]) => first)), median(pairs.map(([, second]) => second))];
   console.log(
-    `fleet status on 1,000: ${(status * 1000).toFixed(0)} ms against ${(bare * 1000).toFixed(0)} ms: ${verdict(status / bare, 10, "×")}`,
+    `fleet status on 1,000: ${(status * 1000).toFixed(0)} ms against ${(bare * 1000).toFixed(0)} ms: ${againstTarget(status / bare, 10, "×")}`,
   );
 
   const [server, stop, store] = [await temporalServer(scratch), new AbortController(), join(scratch, "store")];

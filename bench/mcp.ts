@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { scratchRepository } from "../scripts/scratch-repository.ts";
-import { GATEWRIGHT, verdict } from "./measure.ts";
+import { againstTarget, GATEWRIGHT } from "./measure.ts";
 
 /** Maven, made to take ten minutes over the first build. */
 const SLOW_MAVEN = '#!/bin/sh\ncase "$*" in *" clean verify"*) sleep 600; exit 1;; esac\nexec mvn "$@"\n';
@@ -23,17 +23,16 @@ export async function benchMcp(): Promise<void> {
     JSON.stringify((await client.callTool({ name, arguments: args })).content);
 
   const characters = JSON.stringify((await client.listTools()).tools).length;
-  console.log(`MCP tool definitions: ${verdict(characters / 4, 1500, " tokens")}`);
+  console.log(`MCP tool definitions: ${againstTarget(characters / 4, 1500, " tokens")}`);
 
-  let standing = await call("start", { workflow: "modernize", agent: "none" });
-  while (standing.includes("Call wait") && !standing.includes("Build, test"))
-    standing = await call("wait", { seconds: 1 });
+  let status = await call("start", { workflow: "modernize", agent: "none" });
+  while (status.includes("Call wait") && !status.includes("Build, test")) status = await call("wait", { seconds: 1 });
   const start = Date.now();
   let calls = 0;
-  for (; standing.includes("Call wait"); calls++) standing = await call("wait");
+  for (; status.includes("Call wait"); calls++) status = await call("wait");
   const seconds = Math.round((Date.now() - start) / 1000);
-  if (seconds < 595) throw new Error(`The build did not take its ten minutes: ${standing}`);
-  console.log(`Waiting through a build of ${seconds} s: ${verdict(calls, 12, " calls")}`);
+  if (seconds < 595) throw new Error(`The build did not take its ten minutes: ${status}`);
+  console.log(`Waiting through a build of ${seconds} s: ${againstTarget(calls, 12, " calls")}`);
   await client.close();
   rmSync(dirname(dir), { recursive: true, force: true });
 }

@@ -20,6 +20,6 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
-export function verdict(value: number, most: number, unit: string): string {
+export function againstTarget(value: number, most: number, unit: string): string {
   return `${value.toFixed(unit === "×" ? 2 : 0)}${unit} (target: at most ${most}${unit}, ${value <= most ? "met" : "MISSED"})`;
 }

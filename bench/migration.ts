@@ -12,7 +12,7 @@ import { standaloneRequest } from "../scripts/standalone-migration.ts";
 import { findJdks } from "../src/jvm/jdk.ts";
 import { previewMigration } from "../src/migration/index.ts";
 import { Supervisor } from "../src/system/supervisor.ts";
-import { verdict } from "./measure.ts";
+import { againstTarget } from "./measure.ts";
 
 const [SMALL, LARGE] = [500, 5000];
 const MAX_MEGABYTES = 500;
@@ -90,8 +90,8 @@ export function benchMigration(): void {
       );
     }
     const ratio = large.seconds / small.seconds;
-    console.log(`The time for ${LARGE / SMALL} times the files: ${verdict(ratio, LARGE / SMALL, "×")}`);
-    console.log(`The migration's peak memory: ${verdict(large.megabytes, MAX_MEGABYTES, " MB")}`);
+    console.log(`The time for ${LARGE / SMALL} times the files: ${againstTarget(ratio, LARGE / SMALL, "×")}`);
+    console.log(`The migration's peak memory: ${againstTarget(large.megabytes, MAX_MEGABYTES, " MB")}`);
     if (ratio > LARGE / SMALL || large.megabytes > MAX_MEGABYTES || large.edited !== LARGE) process.exitCode = 1;
   } finally {
     rmSync(root, { recursive: true, force: true });

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { scratchRepository } from "../scripts/scratch-repository.ts";
-import { ENV, GATEWRIGHT, timed, verdict } from "./measure.ts";
+import { againstTarget, ENV, GATEWRIGHT, timed } from "./measure.ts";
 
 const project = (body: string): string => `<project>\n<modelVersion>4.0.0</modelVersion>\n${body}\n</project>\n`;
 const own = (name: string): string =>
@@ -72,7 +72,7 @@ function ownSeconds(size: number): number {
 export function benchModules(): void {
   const [few, many] = [ownSeconds(5), ownSeconds(50)];
   console.log(
-    `Own time for 50 modules: ${many.toFixed(1)} s against ${few.toFixed(1)} s for 5: ${verdict(many / few, 10, "×")}`,
+    `Own time for 50 modules: ${many.toFixed(1)} s against ${few.toFixed(1)} s for 5: ${againstTarget(many / few, 10, "×")}`,
   );
 }
 

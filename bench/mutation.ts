@@ -1,4 +1,4 @@
-/** A run's mutation testing against the same PIT with Maven's and the JVM's own defaults: its time, and every verdict. */
+/** A run's mutation testing against the same PIT with Maven's and the JVM's own defaults: its time, and the result of every mutant. */
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
@@ -13,7 +13,7 @@ import { MODEL_TASK, MUTATION_TASK } from "../src/workflows/modernize/discover/f
 import { Modules } from "../src/workflows/modernize/tasks/inventory.ts";
 import { Mutants } from "../src/workflows/modernize/tasks/mutation.ts";
 
-const verdictOf = ({ className, method, line, description, index, status }: Mutant): string =>
+const resultOf = ({ className, method, line, description, index, status }: Mutant): string =>
   [className, method, line, description, index, status].join();
 
 /** For a project of one module, in which a run has taken `seconds` for it. `maven` gives the seconds that it takes. */
@@ -29,9 +29,9 @@ export async function comparePlainPit(dir: string, seconds: number, maven: (args
   const plain = maven(["-f", copy, "test-compile", "org.pitest:pitest-maven:mutationCoverage"]);
   rmSync(copy);
   const theirs = await readMutations(join(dir, module.buildDir, "gatewright-pit/mutations.xml"), module.name);
-  const same = ours.filter((mutant) => theirs.map(verdictOf).includes(verdictOf(mutant))).length;
+  const same = ours.filter((mutant) => theirs.map(resultOf).includes(resultOf(mutant))).length;
   console.log(
     `Mutation testing: ${seconds.toFixed(0)} s against ${plain.toFixed(0)} s for plain PIT: ${(seconds / plain).toFixed(2)}×, ` +
-      `with the same verdict on ${same} of ${theirs.length} mutants`,
+      `with the same result on ${same} of ${theirs.length} mutants`,
   );
 }

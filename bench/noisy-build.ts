@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, wr
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { scratchRepository } from "../scripts/scratch-repository.ts";
-import { ENV, GATEWRIGHT, timed, verdict } from "./measure.ts";
+import { againstTarget, ENV, GATEWRIGHT, timed } from "./measure.ts";
 
 const FILES = {
   "pom.xml": `<project>
@@ -44,7 +44,7 @@ export function benchNoisyBuild(): void {
   const logs = join(dir, ".modernization/discover/coverage-jacoco/logs");
   const printed = Math.max(...readdirSync(logs).map((name) => statSync(join(logs, name)).size)) / 2 ** 20;
   console.log(
-    `Driver's peak memory while a build prints ${printed.toFixed(0)} MB: ${verdict(Number(readFileSync(peak, "utf8")) / 1024, 150, " MB")}`,
+    `Driver's peak memory while a build prints ${printed.toFixed(0)} MB: ${againstTarget(Number(readFileSync(peak, "utf8")) / 1024, 150, " MB")}`,
   );
   for (const folder of [scratch, dirname(dir)]) rmSync(folder, { recursive: true, force: true });
 }

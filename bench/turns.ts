@@ -15,7 +15,7 @@ import {
   type Work,
   type WorkResult,
 } from "../src/engine/index.ts";
-import { median, timed, verdict } from "./measure.ts";
+import { againstTarget, median, timed } from "./measure.ts";
 
 const TURNS = 21;
 const LIMITS = { dollars: 1, tokens: 1, idleSeconds: 60, allowed: [] };
@@ -117,12 +117,12 @@ export async function benchTurns(): Promise<void> {
   const [ours, theirs] = await alternate(small, () =>
     secondsOf(() => sandcastle({ agent, sandbox: noSandbox(), cwd: small, prompt: "Go", logging })),
   );
-  console.log(`A turn: ${ms(ours)} against sandcastle's ${ms(theirs)}: ${verdict(ours / theirs, 0.33, "×")}`);
+  console.log(`A turn: ${ms(ours)} against sandcastle's ${ms(theirs)}: ${againstTarget(ours / theirs, 0.33, "×")}`);
 
   const large = repositoryOf(scratch, 50_000);
   const [turn, status] = await alternate(large, async () => timed("git", ["status"], { cwd: large }));
   console.log(
-    `A turn among 50,000 files: ${ms(turn)} against ${ms(status)} for git status: ${verdict(turn / status, 3, "×")}`,
+    `A turn among 50,000 files: ${ms(turn)} against ${ms(status)} for git status: ${againstTarget(turn / status, 3, "×")}`,
   );
   process.env.HOME = HOME;
   rmSync(scratch, { recursive: true, force: true });

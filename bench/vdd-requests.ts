@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { readJsonAs } from "../src/system/json-file.ts";
-import { ENV, timed, verdict } from "./measure.ts";
+import { againstTarget, ENV, timed } from "./measure.ts";
 
 const Counted = z.object({ roles: z.record(z.string(), z.int()), total: z.int() });
 
@@ -17,7 +17,7 @@ export function benchVddRequests(): void {
     const own = total - Object.values(roles).reduce((sum, requests) => sum + requests, 0);
     console.log(`A VDD loop made ${total} model requests`);
     for (const [role, requests] of Object.entries(roles)) console.log(`  ${role}: ${requests}`);
-    console.log(`  Of no role: ${verdict(own, 0, "")}`);
+    console.log(`  Of no role: ${againstTarget(own, 0, "")}`);
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }

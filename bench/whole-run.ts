@@ -6,7 +6,7 @@ import { loadDriver, type RunEvent } from "../src/engine/index.ts";
 import { filesIn } from "../src/jvm/build/build-files.ts";
 import { findJdks } from "../src/jvm/jdk.ts";
 import { currentJdk, neededJava } from "../src/workflows/modernize/setup/jdks.ts";
-import { ENV, GATEWRIGHT, median, timed, verdict } from "./measure.ts";
+import { againstTarget, ENV, GATEWRIGHT, median, timed } from "./measure.ts";
 import { comparePlainPit } from "./mutation.ts";
 
 type StepEnded = Extract<RunEvent, { type: "step-ended" }>;
@@ -51,7 +51,7 @@ export async function benchWholeRun(project: string, flags: readonly string[]): 
     `Whole run: ${whole.toFixed(1)} s, of which mutation testing ${mutation.toFixed(1)} s and bisection ${bisection.toFixed(1)} s`,
   );
   console.log(
-    `The rest, ${counted.toFixed(1)} s, against the faster plain build: ${verdict(counted / Math.min(before, after), 4, "×")}`,
+    `The rest, ${counted.toFixed(1)} s, against the faster plain build: ${againstTarget(counted / Math.min(before, after), 4, "×")}`,
   );
   await comparePlainPit(dir, mutation, (args) => timed(maven, ["-B", ...args], options));
   return dir;
@@ -64,6 +64,6 @@ export function benchStatus(dir: string): void {
   }));
   const [node, status] = [median(pairs.map((pair) => pair.node)), median(pairs.map((pair) => pair.status))];
   console.log(
-    `gatewright status: ${(status * 1000).toFixed(0)} ms, node -e 0: ${(node * 1000).toFixed(0)} ms: ${verdict(status / node, 2, "×")}`,
+    `gatewright status: ${(status * 1000).toFixed(0)} ms, node -e 0: ${(node * 1000).toFixed(0)} ms: ${againstTarget(status / node, 2, "×")}`,
   );
 }

@@ -20,7 +20,7 @@ import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ApplicationListener;
 
 /**
- * Writes down the auto-configurations and HTTP routes of every application context that a test starts. It is put on
+ * Records the auto-configurations and HTTP routes of every application context that a test starts. It is put on
  * the test classpath from outside the project, and uses reflection so that one class serves Boot 2 to 4.
  */
 public class BehaviourRecorder implements ApplicationListener<ApplicationEvent> {
@@ -43,7 +43,7 @@ public class BehaviourRecorder implements ApplicationListener<ApplicationEvent> 
             recordConfigurations(context, lines);
             recordRoutes(context, lines);
         } catch (Exception | LinkageError problem) {
-            // Watching must never fail a test.
+            // Recording must never fail a test.
             lines.add("error\t" + problem.toString().replaceAll("\\s+", " "));
         }
         try {

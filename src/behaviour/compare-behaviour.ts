@@ -8,7 +8,7 @@ import { type AutoConfiguration, type Behaviour, Route } from "./recorder.ts";
 
 const Lost = z.object({
   name: z.string(),
-  /** The declared dependency that nothing configures now. Without one, the loss is only listed. */
+  /** The declared dependency that is no longer configured. If there is none, the loss is listed but does not fail the build. */
   library: z.optional(z.string()),
 });
 
@@ -22,12 +22,12 @@ export const BehaviourChange = z.object({
 });
 export type BehaviourChange = z.infer<typeof BehaviourChange>;
 
-/** A variable's name is no part of a route, and `/**` and `/{*rest}` match the same requests. */
+/** Identifies a route. The names of path variables are ignored, and `/{*rest}` counts as `/**`. */
 function routeKey({ module, route }: Route): string {
   return `${module} ${route.replace(/\{\*\w*\}/g, "**").replace(/\{\w+/g, "{")}`;
 }
 
-/** Boot 3.5 turned it off for safety. The migration says how to open it, and a repair must not do so. */
+/** Boot 3.5 turned this endpoint off for safety. The migration tells the user how to turn it on. A repair must not. */
 function isHeapdump({ route, handler }: Route): boolean {
   return route.endsWith("/heapdump") && handler.startsWith("org.springframework.boot.");
 }
@@ -42,7 +42,7 @@ function wordsOf({ name }: AutoConfiguration): string[] {
     .split(/(?=[A-Z][a-z])/);
 }
 
-/** The same name in another package; else a new one that has all its words. */
+/** Finds the same class name in any package, or else a new auto-configuration whose name has all the old name's words. */
 function successorOf(
   old: AutoConfiguration,
   active: readonly AutoConfiguration[],
@@ -55,7 +55,7 @@ function successorOf(
   );
 }
 
-/** The library that the module asks for, by declaring it or the starter that is named for it. */
+/** The configured library that the module declares, either directly or through the starter of the same name. */
 function declaredLibrary({ libraries }: AutoConfiguration, module: Module | undefined): string | undefined {
   const isDeclared = (library: string): boolean =>
     (module?.resolved ?? []).some(({ name, scope, via }) => {
@@ -66,7 +66,7 @@ function declaredLibrary({ libraries }: AutoConfiguration, module: Module | unde
         (via.length === 0 || (starter !== undefined && `${library}-`.includes(`${starter}-`)))
       );
     });
-  // An API is a condition of many configurations, and the subject of none.
+  // Many auto-configurations require an API jar, but none of them configures it.
   return libraries.filter((library) => !library.endsWith("-api")).find(isDeclared);
 }
 

@@ -25,10 +25,10 @@ export const Behaviour = z.object({
 });
 export type Behaviour = z.infer<typeof Behaviour>;
 
-/** The build copies it beside the bundle. */
+/** Gatewright's build copies this file next to the bundle. */
 export const RECORDER_SOURCE = fileURLToPath(new URL("./BehaviourRecorder.java", import.meta.url));
 
-/** Just enough of Spring to compile against. At run time the project's own Spring stands in their place. */
+/** Just enough of Spring to compile against. At run time the project's own Spring classes are used. */
 const SIGNATURES = {
   ApplicationEvent: "public abstract class ApplicationEvent {}",
   ApplicationListener:
@@ -60,7 +60,7 @@ export async function compileRecorder(setup: RunnerSetup, classesDir: string): P
   rmSync(signatures, { recursive: true });
 }
 
-/** Empties `outputDir`, and gives what the tests need in order to record into it. */
+/** Empties `outputDir`, and returns the build options that make the tests record into it. */
 export function startRecording(classesDir: string, outputDir: string): BuildOptions["testExtras"] {
   rmSync(outputDir, { recursive: true, force: true });
   mkdirSync(outputDir, { recursive: true });

@@ -25,7 +25,7 @@ export const NEEDY_PROJECT = { ...SOUND_PROJECT, [APP]: app("yield()") };
 export function upgradeReplies({ prompts }) {
   const says = (text) => prompts.some((prompt) => prompt.includes(text));
   if (says("You are assessing")) return [{ say: "Go ahead." }];
-  if (says("left the build red")) return [{ write: APP, content: SOUND_PROJECT[APP] }, { say: "Mended." }];
+  if (says("left the build red")) return [{ write: APP, content: SOUND_PROJECT[APP] }, { say: "Fixed." }];
   if (!says("uncovered lines")) return undefined;
   return [
     { write: "src/test/java/app/TwoTest.java", content: test("TwoTest", "new App().two();") },

@@ -84,7 +84,7 @@ describe.runIf(requireTools("java", "mvn"))("a project without Spring Boot", () 
       const retried = await upgradeIn(worktree).ending(0, "retry", "--gate", (await json("next")).gate);
       expect(retried).toMatch(/Flaky: app\.AppTest#wobbles/);
       expect(git(dir, "log", "-1", "--format=%B", await branch())).toMatch(
-        /^fix: mend the upgrade by hand\n\nBuild: green/,
+        /^fix: correct the upgrade by hand\n\nBuild: green/,
       );
       expect(read(worktree, TEST)).toBe(tests(NEWEST.version));
     },

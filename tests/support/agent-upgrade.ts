@@ -79,7 +79,7 @@ function script(request) {
     return { say: "Go ahead, with care.\n\n- `Courier.java:8` uses a <removed> class." };
   const round = /This is round (\d+)/.exec(prompt)?.[1];
   if (round) return steps(request, [...ROUNDS[round - 1], green]);
-  if (prompt.includes("one chance to mend")) return green;
+  if (prompt.includes("one chance to fix")) return green;
   const turn = prompts.filter((each) => each.includes("the work is not done")).length;
   const maven = / {4}(JAVA_HOME=.* test)$/m.exec(prompts.join("\n"))[1];
   const check = turn === REPAIRS.length - 1 ? [shell(`${maven} > /dev/null 2>&1 && echo "offline build" passed`)] : [];

@@ -28,7 +28,7 @@ export interface Note extends Reason {
   at?: number | undefined;
 }
 
-interface Shared {
+interface WorkspaceState {
   files: Set<string>;
   sources: Map<string, Source>;
   /** Most are data that nothing asks for, so one is reported only when it is. */
@@ -73,21 +73,21 @@ function lineAfter(text: string, splices: readonly Splice[], line: number): numb
 export class Workspace {
   readonly dir: string;
   readonly modules: readonly Module[];
-  readonly #shared: Shared;
+  readonly #state: WorkspaceState;
   readonly #innermostFirst: readonly Module[];
   readonly #citation: string | undefined;
 
-  private constructor(dir: string, modules: readonly Module[], shared: Shared, citation?: string) {
+  private constructor(dir: string, modules: readonly Module[], state: WorkspaceState, citation?: string) {
     this.dir = dir;
     this.modules = modules;
-    this.#shared = shared;
+    this.#state = state;
     this.#innermostFirst = modules.toSorted((a, b) => b.buildFile.length - a.buildFile.length);
     this.#citation = citation;
   }
 
   /** Links are left out: their targets may lie outside the project. */
   static open(dir: string, modules: readonly Module[], files: readonly string[]): Workspace {
-    const shared: Shared = {
+    const state: WorkspaceState = {
       files: new Set(),
       sources: new Map(),
       tooLarge: [],
@@ -97,40 +97,40 @@ export class Workspace {
       texts: new Map(),
       textBytes: 0,
     };
-    const workspace = new Workspace(dir, modules, shared);
+    const workspace = new Workspace(dir, modules, state);
     for (const path of files) {
       const stat = lstatSync(join(dir, path), { throwIfNoEntry: false });
       if (!stat?.isFile()) continue;
-      if (stat.size > LIMITS.projectFile.most) shared.tooLarge.push(normalize(path));
+      if (stat.size > LIMITS.projectFile.most) state.tooLarge.push(normalize(path));
       else workspace.#track(normalize(path));
     }
     return workspace;
   }
 
   #track(path: string): void {
-    this.#shared.files.add(path);
+    this.#state.files.add(path);
     const source = sourceOf(path, this.#innermostFirst);
-    if (source) this.#shared.sources.set(path, source);
+    if (source) this.#state.sources.set(path, source);
   }
 
   /** The same workspace, where `link` is the default evidence of edits and the default link of findings. */
   citing(link: string): Workspace {
-    return new Workspace(this.dir, this.modules, this.#shared, link);
+    return new Workspace(this.dir, this.modules, this.#state, link);
   }
 
   get changes(): readonly Change[] {
-    return this.#shared.changes;
+    return this.#state.changes;
   }
 
   get findings(): Finding[] {
-    return [...this.#shared.findings.values()]
+    return [...this.#state.findings.values()]
       .flatMap((byMessage) => [...byMessage.values()])
       .filter(({ finding, subject }) => subject === undefined || this.read(finding.file).includes(subject))
       .map(({ finding }) => ({ ...finding }));
   }
 
   get created(): readonly string[] {
-    return this.#shared.created;
+    return this.#state.created;
   }
 
   #reportTooLarge(paths: readonly string[], pattern: RegExp): void {
@@ -140,39 +140,39 @@ export class Workspace {
 
   /** The tracked files whose path matches. */
   files(pattern: RegExp): string[] {
-    this.#reportTooLarge(this.#shared.tooLarge, pattern);
-    return [...this.#shared.files].filter((path) => pattern.test(path));
+    this.#reportTooLarge(this.#state.tooLarge, pattern);
+    return [...this.#state.files].filter((path) => pattern.test(path));
   }
 
   /** Like `files`, for those that belong to a module. */
   sources(pattern: RegExp): Source[] {
-    const tooLarge = this.#shared.tooLarge.filter((path) => sourceOf(path, this.#innermostFirst));
+    const tooLarge = this.#state.tooLarge.filter((path) => sourceOf(path, this.#innermostFirst));
     this.#reportTooLarge(tooLarge, pattern);
-    return [...this.#shared.sources.values()].filter(({ path }) => pattern.test(path));
+    return [...this.#state.sources.values()].filter(({ path }) => pattern.test(path));
   }
 
   source(path: string): Source | undefined {
-    return this.#shared.sources.get(path);
+    return this.#state.sources.get(path);
   }
 
   read(path: string): string {
-    return this.#shared.texts.get(path) ?? this.#keep(path, readBytes(join(this.dir, path)));
+    return this.#state.texts.get(path) ?? this.#keep(path, readBytes(join(this.dir, path)));
   }
 
   #keep(path: string, bytes: string): string {
-    const shared = this.#shared;
-    const total = shared.textBytes - (shared.texts.get(path)?.length ?? 0) + bytes.length;
-    if (total <= MAX_TEXT_BYTES || shared.texts.has(path)) {
-      shared.texts.set(path, bytes);
-      shared.textBytes = total;
+    const state = this.#state;
+    const total = state.textBytes - (state.texts.get(path)?.length ?? 0) + bytes.length;
+    if (total <= MAX_TEXT_BYTES || state.texts.has(path)) {
+      state.texts.set(path, bytes);
+      state.textBytes = total;
     }
     return bytes;
   }
 
   /** To be called after another program may have changed the files. */
   refresh(): void {
-    this.#shared.texts.clear();
-    this.#shared.textBytes = 0;
+    this.#state.texts.clear();
+    this.#state.textBytes = 0;
   }
 
   /** Writes at once, so offsets are stale afterwards. Says whether the file changed. */
@@ -180,7 +180,7 @@ export class Workspace {
     const before = this.read(path);
     const after = applySplices(before, splices);
     if (after === before) return false;
-    if (!this.#shared.files.has(path)) {
+    if (!this.#state.files.has(path)) {
       for (const { summary } of notes) {
         this.report({
           file: path,
@@ -190,7 +190,7 @@ export class Workspace {
       return false;
     }
     writeBytes(join(this.dir, path), this.#keep(path, after));
-    for (const { finding } of this.#shared.findings.get(path)?.values() ?? []) {
+    for (const { finding } of this.#state.findings.get(path)?.values() ?? []) {
       if (finding.line !== undefined) finding.line = lineAfter(before, splices, finding.line);
     }
     const lineOf = lineFinder(before);
@@ -205,14 +205,14 @@ export class Workspace {
     mkdirSync(dirname(file), { recursive: true });
     writeBytes(file, bytes);
     this.#track(path);
-    this.#shared.created.push(path);
+    this.#state.created.push(path);
     this.record(path, note);
     return true;
   }
 
   /** For an edit that another program made. */
   record(file: string, { kind, summary, evidence }: Note, line?: number): void {
-    this.#shared.changes.push({ kind, file, line, summary, evidence: evidence ?? this.#citation ?? "" });
+    this.#state.changes.push({ kind, file, line, summary, evidence: evidence ?? this.#citation ?? "" });
   }
 
   /**
@@ -220,8 +220,8 @@ export class Workspace {
    * the file no longer holds that text, because something else has fixed it.
    */
   report(finding: Finding, subject?: string): void {
-    const byMessage = this.#shared.findings.get(finding.file) ?? new Map();
-    this.#shared.findings.set(finding.file, byMessage);
+    const byMessage = this.#state.findings.get(finding.file) ?? new Map();
+    this.#state.findings.set(finding.file, byMessage);
     byMessage.set(finding.message, { finding: { link: this.#citation, ...finding }, subject });
   }
 }

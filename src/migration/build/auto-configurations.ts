@@ -61,7 +61,7 @@ function oldTriggersOf(classpath: Classpath): Set<string> {
 }
 
 /** A module's side of the upgrade. */
-interface Subject {
+interface ModuleUpgrade {
   context: CodeContext;
   boot: BootCatalog;
   module: Module;
@@ -76,44 +76,48 @@ interface Use {
   withoutStarter?: true;
 }
 
-function librariesOf({ context }: Subject, { triggers }: AutoConfiguration): string[] {
+function librariesOf({ context }: ModuleUpgrade, { triggers }: AutoConfiguration): string[] {
   return triggers.filter((each) => !/^javax?\.(sql|lang|util|naming)\./.test(each) && !context.bootModules.has(each));
 }
 
 /** A declared dependency that brings the library and ends in its name, as `opentelemetry-exporter-zipkin` does. */
-function adapterOf(subject: Subject, configuration: AutoConfiguration): string | undefined {
-  const now = subject.context.after(subject.module);
-  const holders = librariesOf(subject, configuration).map((each) => now.jarOf(each)?.name);
+function adapterOf(upgrade: ModuleUpgrade, configuration: AutoConfiguration): string | undefined {
+  const now = upgrade.context.after(upgrade.module);
+  const holders = librariesOf(upgrade, configuration).map((each) => now.jarOf(each)?.name);
   const ending = artifactOf(configuration.jar.name).replace("spring-boot", "");
-  return subject.module.resolved
+  return upgrade.module.resolved
     .filter(({ name }) => holders.includes(name))
     .flatMap(({ via }) => via.slice(0, 1))
     .find((each) => !isBoot(each) && each.endsWith(ending));
 }
 
-function hasItsLibraries(subject: Subject, configuration: AutoConfiguration): boolean {
-  const { context, boot, module } = subject;
+function hasItsLibraries(upgrade: ModuleUpgrade, configuration: AutoConfiguration): boolean {
+  const { context, boot, module } = upgrade;
   const [old, now] = [context.before(module), context.after(module)];
-  const classes = librariesOf(subject, configuration);
+  const classes = librariesOf(upgrade, configuration);
   const jars = boot.librariesOf(configuration.jar.name);
   return (
     classes.length > 0 &&
     classes.every((each) => now.has(each) || old.has(each)) &&
     (jars.length === 0 ||
       jars.some((each) => now.artifact(each) ?? old.artifact(each)) ||
-      adapterOf(subject, configuration) !== undefined)
+      adapterOf(upgrade, configuration) !== undefined)
   );
 }
 
-function oldBootReacted(subject: Subject, configuration: AutoConfiguration, oldTriggers: ReadonlySet<string>): boolean {
+function oldBootReacted(
+  upgrade: ModuleUpgrade,
+  configuration: AutoConfiguration,
+  oldTriggers: ReadonlySet<string>,
+): boolean {
   // Until Boot 4, one jar held all the auto-configurations for tests, with no list of their conditions.
-  if (configuration.jar.name.endsWith("-test") && majorOf(subject.context.from.boot ?? "") < 4) return true;
-  if (subject.context.before(subject.module).named(simpleNameOf(configuration.name)).length > 0) return true;
-  return librariesOf(subject, configuration).some((each) => oldTriggers.has(simpleNameOf(each)));
+  if (configuration.jar.name.endsWith("-test") && majorOf(upgrade.context.from.boot ?? "") < 4) return true;
+  if (upgrade.context.before(upgrade.module).named(simpleNameOf(configuration.name)).length > 0) return true;
+  return librariesOf(upgrade, configuration).some((each) => oldTriggers.has(simpleNameOf(each)));
 }
 
-function declaredUse(subject: Subject, configuration: AutoConfiguration): Use | undefined {
-  const { context, boot, module } = subject;
+function declaredUse(upgrade: ModuleUpgrade, configuration: AutoConfiguration): Use | undefined {
+  const { context, boot, module } = upgrade;
   const { jar, optIn, triggers } = configuration;
   const now = context.after(module);
   const isTest = jar.name.endsWith("-test");
@@ -121,11 +125,11 @@ function declaredUse(subject: Subject, configuration: AutoConfiguration): Use | 
   const joins = !isTest && triggers.some((each) => context.bootModules.has(each) && !now.has(each) && !jar.has(each));
   if (optIn || joins) return undefined;
   const declared = module.dependencies.map(({ name }) => name);
-  const holders = librariesOf(subject, configuration).flatMap((each) => now.jarOf(each)?.name ?? []);
+  const holders = librariesOf(upgrade, configuration).flatMap((each) => now.jarOf(each)?.name ?? []);
   const named = boot.librariesOf(jar.name).filter((each) => !each.startsWith("org.springframework:"));
   const library = [...holders, ...named].find((each) => declared.includes(each) && !GENERAL.test(each));
   if (library) return { why: `Boot configured ${library}`, library };
-  const adapter = adapterOf(subject, configuration);
+  const adapter = adapterOf(upgrade, configuration);
   if (adapter) return { why: `Boot configured what ${adapter} brings`, withoutStarter: true };
   const starter = declared.find(
     (each) => each.includes("-starter-") && jar.name.startsWith(`${each.replace("-starter", "")}-`),
@@ -140,16 +144,20 @@ function configuredUse({ jar }: AutoConfiguration, orphans: readonly ConfigEntry
   return entry && { why: `${entry.path} sets \`${entry.key}\``, scope: entry.scope };
 }
 
-function codedUse({ context, module }: Subject, { name }: AutoConfiguration): Use | undefined {
+function codedUse({ context, module }: ModuleUpgrade, { name }: AutoConfiguration): Use | undefined {
   const reliance = RELIANCES[simpleNameOf(name)];
   const users = reliance ? context.sources.mentioning(reliance, module) : [];
   const user = users.find(({ scope }) => scope === "main") ?? users[0];
   return user && { why: `${user.path} relies on it`, scope: user.scope };
 }
 
-function needsOf(subject: Subject, candidates: readonly AutoConfiguration[], entries: readonly ConfigEntry[]): Need[] {
-  const { before, after } = subject.context;
-  const { module } = subject;
+function needsOf(
+  upgrade: ModuleUpgrade,
+  candidates: readonly AutoConfiguration[],
+  entries: readonly ConfigEntry[],
+): Need[] {
+  const { before, after } = upgrade.context;
+  const { module } = upgrade;
   const [old, now] = [before(module), after(module)];
   const oldTriggers = oldTriggersOf(old);
   const [oldKeys, newKeys] = [new KeyMetadata(old.jars), new KeyMetadata(now.jars)];
@@ -158,19 +166,19 @@ function needsOf(subject: Subject, candidates: readonly AutoConfiguration[], ent
       entry.module === module && entry.value !== "false" && oldKeys.find(entry.key) && !newKeys.find(entry.key),
   );
   return candidates
-    .filter((each) => !now.artifact(each.jar.name) && !old.artifact(each.jar.name) && hasItsLibraries(subject, each))
+    .filter((each) => !now.artifact(each.jar.name) && !old.artifact(each.jar.name) && hasItsLibraries(upgrade, each))
     .flatMap((configuration): Need[] => {
       const { name, jar } = configuration;
-      const reacted = oldBootReacted(subject, configuration, oldTriggers);
+      const reacted = oldBootReacted(upgrade, configuration, oldTriggers);
       const use =
-        (reacted ? declaredUse(subject, configuration) : undefined) ??
+        (reacted ? declaredUse(upgrade, configuration) : undefined) ??
         configuredUse(configuration, orphans) ??
-        (reacted ? codedUse(subject, configuration) : undefined);
+        (reacted ? codedUse(upgrade, configuration) : undefined);
       if (!use) return [];
       const atRuntime = (each: string): boolean =>
         after(module, "runtime").has(each) || before(module, "runtime").has(each);
       const inMain =
-        use.scope !== "test" && !jar.name.endsWith("-test") && librariesOf(subject, configuration).every(atRuntime);
+        use.scope !== "test" && !jar.name.endsWith("-test") && librariesOf(upgrade, configuration).every(atRuntime);
       const evidence = `${use.why}, and ${simpleNameOf(name)} is now in ${jar.label}`;
       return [
         {

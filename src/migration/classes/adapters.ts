@@ -10,17 +10,17 @@ import { suspectsIn } from "./source-classes.ts";
 /** The interface that a deprecated class only filled in, once the interface has bodies for all its methods itself. */
 function interfaceOf(
   { before, after }: CodeContext,
-  fates: ClassMoves,
+  classMoves: ClassMoves,
   source: Source,
   className: string,
 ): string | undefined {
   const old = before(source.module, source.scope);
-  const adapter = fates.of(source, className)?.kind === "gone" ? old.shape(className) : undefined;
+  const adapter = classMoves.of(source, className)?.kind === "gone" ? old.shape(className) : undefined;
   const [contract, ...others] = adapter?.supertypes ?? [];
   if (!adapter || !contract || others.length > 0 || adapter.kind !== "class" || !/(Adapter|Support)$/.test(className))
     return undefined;
-  const fate = fates.of(source, contract);
-  const [now, successor] = [after(source.module, source.scope), fate?.kind === "moved" ? fate.name : contract];
+  const change = classMoves.of(source, contract);
+  const [now, successor] = [after(source.module, source.scope), change?.kind === "moved" ? change.name : contract];
   const inherited = old.members(contract).map(({ name }) => name);
   const onlyFillsIn = adapter.members.every(({ name, parameters }) =>
     name === "<init>" ? parameters?.length === 0 : inherited.includes(name),
@@ -57,11 +57,11 @@ export function replaceAdapter(file: JavaFile, adapter: string, contract: string
 }
 
 /** A class that extended a removed adapter implements the adapter's interface. */
-export function replaceAdapters(context: CodeContext, fates: ClassMoves): void {
+export function replaceAdapters(context: CodeContext, classMoves: ClassMoves): void {
   const adaptersIn = (bytes: string, source: Source): [string, string][] =>
-    [...(/(Adapter|Support)\b/.test(bytes) ? suspectsIn(bytes, source, fates) : [])].flatMap(
+    [...(/(Adapter|Support)\b/.test(bytes) ? suspectsIn(bytes, source, classMoves) : [])].flatMap(
       (className): [string, string][] => {
-        const contract = interfaceOf(context, fates, source, className);
+        const contract = interfaceOf(context, classMoves, source, className);
         return contract ? [[className, contract]] : [];
       },
     );

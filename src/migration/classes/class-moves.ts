@@ -47,13 +47,13 @@ export class ClassMoves {
   }
 
   /** An old jar of Spring's own, or of a part of a library that is still there, does not work beside the new ones. */
-  #believable(fate: ClassChange | undefined): ClassChange | undefined {
-    if (fate?.kind !== "dropped") return fate;
-    const { name } = fate.jar;
+  #believable(change: ClassChange | undefined): ClassChange | undefined {
+    if (change?.kind !== "dropped") return change;
+    const { name } = change.jar;
     const managed = isManaged(this.#context, name);
     return managed || !(isBoot(name) || /^org\.(springframework|hibernate[\w.]*):/.test(name))
-      ? fate
-      : { kind: "gone", jar: fate.jar };
+      ? change
+      : { kind: "gone", jar: change.jar };
   }
 
   /** Whether the file's new classpath already has the jar that holds the class. */
@@ -62,20 +62,21 @@ export class ClassMoves {
   }
 
   /** Notes that the file depends on the class, wherever that is now. */
-  use(source: Source, fate: ClassChange): void {
-    if ((fate.kind !== "moved" && fate.kind !== "dropped") || this.isAtHand(source, fate)) return;
+  use(source: Source, change: ClassChange): void {
+    if ((change.kind !== "moved" && change.kind !== "dropped") || this.isAtHand(source, change)) return;
     const { module, scope, path } = source;
-    const evidence = fate.kind === "moved" ? `${path} uses ${fate.name}, which is in ${fate.jar.label}` : fate.evidence;
-    const key = `${module.name} ${scope} ${fate.jar.name}`;
-    if (!this.#needs.has(key)) this.#needs.set(key, { module, scope, jar: fate.jar, evidence });
+    const evidence =
+      change.kind === "moved" ? `${path} uses ${change.name}, which is in ${change.jar.label}` : change.evidence;
+    const key = `${module.name} ${scope} ${change.jar.name}`;
+    if (!this.#needs.has(key)) this.#needs.set(key, { module, scope, jar: change.jar, evidence });
   }
 }
 
 /** What to tell a person about a class that has no one successor. */
-export function describeLoss(className: string, fate: ClassChange): string | undefined {
-  if (fate.kind === "gone")
-    return `${className} was in ${fate.jar.label}, and the new classpath has no successor of the same shape`;
-  return fate.kind === "ambiguous"
-    ? `${className} is gone, and may have become any of: ${fate.candidates.join(", ")}`
+export function describeLoss(className: string, change: ClassChange): string | undefined {
+  if (change.kind === "gone")
+    return `${className} was in ${change.jar.label}, and the new classpath has no successor of the same shape`;
+  return change.kind === "ambiguous"
+    ? `${className} is gone, and may have become any of: ${change.candidates.join(", ")}`
     : undefined;
 }

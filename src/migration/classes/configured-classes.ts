@@ -12,22 +12,22 @@ function blank(text: string): string {
 }
 
 /** `visible` is the file's text with all that must not be rewritten blanked out. */
-function moveNames({ workspace }: CodeContext, fates: ClassMoves, source: Source, visible: string): void {
+function moveNames({ workspace }: CodeContext, classMoves: ClassMoves, source: Source, visible: string): void {
   const edits = [...visible.matchAll(CLASS_NAME)].flatMap(({ 0: className, index: start }) => {
-    const fate = fates.of(source, className);
-    const loss = fate && describeLoss(className, fate);
+    const change = classMoves.of(source, className);
+    const loss = change && describeLoss(className, change);
     if (loss) workspace.report({ file: source.path, line: lineAt(workspace.read(source.path), start), message: loss });
-    if (fate?.kind !== "moved") return [];
+    if (change?.kind !== "moved") return [];
     // Boot ignores the exclusion of an auto-configuration that is not on the classpath.
-    if (!className.endsWith("AutoConfiguration")) fates.use(source, fate);
-    const note: Note = { kind: "class", summary: `Move ${className} to ${fate.name}`, evidence: fate.evidence };
-    return { start, end: start + className.length, text: fate.name, note };
+    if (!className.endsWith("AutoConfiguration")) classMoves.use(source, change);
+    const note: Note = { kind: "class", summary: `Move ${className} to ${change.name}`, evidence: change.evidence };
+    return { start, end: start + className.length, text: change.name, note };
   });
   editEach(workspace, source.path, edits);
 }
 
 /** Rewrites the names of moved classes in configuration values, Spring's registration files and XML resources. */
-export function moveConfiguredClasses(context: CodeContext, fates: ClassMoves): void {
+export function moveConfiguredClasses(context: CodeContext, classMoves: ClassMoves): void {
   const { workspace, config } = context;
   for (const source of config.files()) {
     const bytes = workspace.read(source.path);
@@ -35,13 +35,13 @@ export function moveConfiguredClasses(context: CodeContext, fates: ClassMoves): 
     for (const { valueStart, valueEnd } of config.settings(source.path)) {
       visible = visible.padEnd(valueStart) + bytes.slice(valueStart, valueEnd).replace(/(?<=\s)#.*/g, blank);
     }
-    moveNames(context, fates, source, visible);
+    moveNames(context, classMoves, source, visible);
   }
   for (const source of workspace.sources(LISTS))
-    moveNames(context, fates, source, workspace.read(source.path).replace(/#.*/g, blank));
+    moveNames(context, classMoves, source, workspace.read(source.path).replace(/#.*/g, blank));
   for (const source of workspace.sources(
     /\/src\/main\/.*\.xml$|^src\/main\/.*\.xml$|\/resources\/(META-INF\/)?[^/]+\.xml$/,
   )) {
-    moveNames(context, fates, source, workspace.read(source.path).replace(/<!--[\s\S]*?-->/g, blank));
+    moveNames(context, classMoves, source, workspace.read(source.path).replace(/<!--[\s\S]*?-->/g, blank));
   }
 }

@@ -8,12 +8,12 @@ import { jakartaTwinOf } from "./successors.ts";
 const DOTTED = /(?<![\w.])(?:[a-z_]\w*\.)+(?:[A-Z]\w*|\*)/g;
 
 /** The changed classes that the text may name. It reads comments too: the parse that follows tells them apart. */
-export function suspectsIn(bytes: string, source: Source, fates: ClassMoves): Set<string> {
+export function suspectsIn(bytes: string, source: Source, classMoves: ClassMoves): Set<string> {
   const dotted = new Set(bytes.match(DOTTED));
   const stars = [...dotted].filter((name) => name.endsWith("*"));
   const words = stars.length > 0 ? [...new Set(bytes.match(/\b[A-Z]\w*/g))] : [];
   const names = [...dotted, ...stars.flatMap((star) => words.map((word) => star.replace("*", word)))];
-  return new Set(names.filter((name) => fates.of(source, name)));
+  return new Set(names.filter((name) => classMoves.of(source, name)));
 }
 
 /** A string in an annotation that is a class's name and nothing else, as in `excludeName`. */
@@ -22,17 +22,17 @@ function namingStrings(file: SourceFile, className: string): Span[] {
   return file.strings().filter((literal) => literal.text === `"${className}"` && file.useOf(literal).inAnnotation);
 }
 
-function moveClass(file: SourceFile, className: string, fates: ClassMoves, starred: ReadonlySet<string>): void {
-  const fate = fates.of(file, className);
+function moveClass(file: SourceFile, className: string, classMoves: ClassMoves, starred: ReadonlySet<string>): void {
+  const change = classMoves.of(file, className);
   const imports = file.imports.filter(({ name }) => topLevelClassOf(name) === className);
   const references = file.references(className);
   const strings = namingStrings(file, className);
   const place = imports[0]?.node ?? references[0] ?? strings[0];
-  if (!fate || !place) return;
+  if (!change || !place) return;
   const used =
     references.length > 0 ||
     imports.some(({ name }) => name.endsWith("*") || (name !== className && file.identifiers.has(simpleNameOf(name))));
-  const free = fate.kind === "moved" && fates.isAtHand(file, fate);
+  const free = change.kind === "moved" && classMoves.isAtHand(file, change);
   if (!used && !free && imports.length > 0) {
     for (const { name } of imports) file.removeImport(name);
     file.explain(
@@ -43,18 +43,18 @@ function moveClass(file: SourceFile, className: string, fates: ClassMoves, starr
     );
     return;
   }
-  if (used) fates.use(file, fate);
-  const loss = describeLoss(className, fate);
+  if (used) classMoves.use(file, change);
+  const loss = describeLoss(className, change);
   if (loss) file.report(place, loss, imports.length > 0 ? className : simpleNameOf(className));
-  if (fate.kind !== "moved") return;
-  if (imports.length > 0 || !starred.has(packageOf(className))) file.replaceClass(className, fate.name);
-  else for (const node of references.filter(({ text }) => text === className)) file.replace(node, fate.name);
-  for (const node of strings) file.replace(node, `"${fate.name}"`);
-  file.explain(place, `Move ${className} to ${fate.name}`, fate.evidence, "class");
+  if (change.kind !== "moved") return;
+  if (imports.length > 0 || !starred.has(packageOf(className))) file.replaceClass(className, change.name);
+  else for (const node of references.filter(({ text }) => text === className)) file.replace(node, change.name);
+  for (const node of strings) file.replace(node, `"${change.name}"`);
+  file.explain(place, `Move ${className} to ${change.name}`, change.evidence, "class");
 }
 
 /** A star import follows its package when all that the file takes from it went to one place. Gives those that did. */
-function moveStars(file: SourceFile, { before, after }: CodeContext, fates: ClassMoves): Set<string> {
+function moveStars(file: SourceFile, { before, after }: CodeContext, classMoves: ClassMoves): Set<string> {
   const followed = new Set<string>();
   const [old, now] = [before(file.module, file.scope), after(file.module, file.scope)];
   for (const { name, node } of file.imports.filter((each) => !each.static && each.name.endsWith(".*"))) {
@@ -65,15 +65,17 @@ function moveStars(file: SourceFile, { before, after }: CodeContext, fates: Clas
       .filter((each) => old.has(each) && file.sees(each) && !single.has(each));
     const targets = new Set(
       used.map((each) => {
-        const fate = fates.of(file, each);
-        return fate?.kind === "moved" && simpleNameOf(fate.name) === simpleNameOf(each) ? packageOf(fate.name) : from;
+        const change = classMoves.of(file, each);
+        return change?.kind === "moved" && simpleNameOf(change.name) === simpleNameOf(each)
+          ? packageOf(change.name)
+          : from;
       }),
     );
     const twin = jakartaTwinOf(from);
     const [target = twin && now.hasPackage(twin) ? twin : undefined] = targets;
     const emptied =
       used.length > 0
-        ? used.every((each) => fates.of(file, each)?.kind === "moved")
+        ? used.every((each) => classMoves.of(file, each)?.kind === "moved")
         : old.hasPackage(from) && !now.hasPackage(from);
     if (!emptied) continue;
     const follows =
@@ -91,28 +93,29 @@ function moveStars(file: SourceFile, { before, after }: CodeContext, fates: Clas
 }
 
 /** Rewrites the imports, static and star imports and qualified names of classes that moved. */
-export function moveSourceClasses(context: CodeContext, fates: ClassMoves): void {
+export function moveSourceClasses(context: CodeContext, classMoves: ClassMoves): void {
   const lostPackage = (bytes: string, { module, scope }: Source): boolean =>
     (bytes.match(/(?<=import\s+)[\w.]+(?=\.\*)/g) ?? []).some(
       (name) => context.before(module, scope).hasPackage(name) && !context.after(module, scope).hasPackage(name),
     );
   context.sources.visit(
-    (bytes, source) => suspectsIn(bytes, source, fates).size > 0 || lostPackage(bytes, source),
+    (bytes, source) => suspectsIn(bytes, source, classMoves).size > 0 || lostPackage(bytes, source),
     (file) => {
-      const followed = moveStars(file, context, fates);
-      for (const className of suspectsIn(file.bytes, file, fates)) moveClass(file, className, fates, followed);
+      const followed = moveStars(file, context, classMoves);
+      for (const className of suspectsIn(file.bytes, file, classMoves))
+        moveClass(file, className, classMoves, followed);
     },
   );
 }
 
 /** Only Java is rewritten. Other sources are told what they would need. */
-export function reportOtherLanguages({ workspace }: CodeContext, fates: ClassMoves): void {
+export function reportOtherLanguages({ workspace }: CodeContext, classMoves: ClassMoves): void {
   const sources = workspace.sources(/\.(kt|groovy|scala)$/);
   for (const source of sources) {
-    const moves = [...suspectsIn(workspace.read(source.path), source, fates)].flatMap((className) => {
-      const fate = fates.of(source, className);
-      if (fate?.kind === "dropped") return `${className} is in ${fate.jar.name}, which the project now lacks`;
-      return fate?.kind === "moved" ? `${className} is now ${fate.name}` : `${className} is gone`;
+    const moves = [...suspectsIn(workspace.read(source.path), source, classMoves)].flatMap((className) => {
+      const change = classMoves.of(source, className);
+      if (change?.kind === "dropped") return `${className} is in ${change.jar.name}, which the project now lacks`;
+      return change?.kind === "moved" ? `${className} is now ${change.name}` : `${className} is gone`;
     });
     if (moves.length > 0)
       workspace.report({

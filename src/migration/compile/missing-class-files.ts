@@ -6,13 +6,13 @@ const NOT_FOUND = /class file for ([\w.$]+) not found/;
 
 /** The jars of classes that the code never names, but that the compiler needs: a supertype, or a return type. */
 export function missingClassFiles(context: ErrorContext): Need[] {
-  const fates = new ClassMoves(context);
+  const classMoves = new ClassMoves(context);
   return context.errors.flatMap(({ file, message }) => {
     const className = NOT_FOUND.exec(message)?.[1];
     const source = context.workspace.source(file);
     if (!className || !source) return [];
-    const fate = fates.of(source, className);
-    const jar = fate?.kind === "dropped" ? fate.jar : context.bootModules.jarOf(className);
+    const change = classMoves.of(source, className);
+    const jar = change?.kind === "dropped" ? change.jar : context.bootModules.jarOf(className);
     return jar
       ? {
           module: source.module,

@@ -112,7 +112,7 @@ function usesAt(file: JavaFile, { member, error, given }: Removed): Node[] {
   });
 }
 
-function mend(
+function fixRemovedMember(
   context: ErrorContext,
   file: JavaFile,
   removed: Removed,
@@ -162,7 +162,7 @@ export async function replaceRemovedMembers(
   for (const [path, found] of byFile) {
     context.java.visitFile(path, (file) => {
       const done = new Set<number>();
-      for (const [removed, known] of found) mend(context, file, removed, known, done);
+      for (const [removed, known] of found) fixRemovedMember(context, file, removed, known, done);
     });
   }
 }

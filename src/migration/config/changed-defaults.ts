@@ -76,7 +76,7 @@ function concerns({ managedBefore }: CodeContext, module: Module, key: string): 
  * A key whose metadata names no default on one side is left out: that says nothing of what the code does. Nor does an
  * old 0, which Boot's processor wrote for any number that it could not evaluate.
  */
-function changedDefaults(context: CodeContext, fates: KeyChanges, module: Module): ChangedDefault[] {
+function changedDefaults(context: CodeContext, keyChanges: KeyChanges, module: Module): ChangedDefault[] {
   const now = new KeyMetadata(context.after(module, "runtime").jars);
   return new KeyMetadata(context.before(module, "runtime").jars.filter(({ name }) => isBoot(name)))
     .all()
@@ -88,10 +88,10 @@ function changedDefaults(context: CodeContext, fates: KeyChanges, module: Module
         !concerns(context, module, old.name)
       )
         return [];
-      const fate = fates.of(module, old.name);
-      if (fate?.kind === "lost") return [];
-      const info = now.find(fate?.key ?? old.name)?.info;
-      const before = fate?.values?.[old.defaultValue] ?? old.defaultValue;
+      const change = keyChanges.of(module, old.name);
+      if (change?.kind === "lost") return [];
+      const info = now.find(change?.key ?? old.name)?.info;
+      const before = change?.values?.[old.defaultValue] ?? old.defaultValue;
       if (info?.defaultValue === undefined || isSame(before, info.defaultValue)) return [];
       const evidence = `Its default is ${before} in the metadata of ${old.jar.label}, and ${info.defaultValue} in that of ${info.jar.label}`;
       return { key: info.name, before, after: info.defaultValue, evidence };
@@ -121,11 +121,11 @@ function reportClosedHeapdump({ config }: CodeContext, application: Module, { ke
 }
 
 /** Keeps the old default of a key that the application visibly depends on, and lists the other changed defaults. */
-export function keepChangedDefaults(context: CodeContext, fates: KeyChanges): void {
+export function keepChangedDefaults(context: CodeContext, keyChanges: KeyChanges): void {
   const { config, workspace } = context;
   const listed = new Set<string>();
   for (const application of applicationsOf(context)) {
-    for (const change of changedDefaults(context, fates, application)) {
+    for (const change of changedDefaults(context, keyChanges, application)) {
       const { key, before, evidence } = change;
       if (config.alwaysSetting(key).some(({ module, scope }) => scope === "main" && isPartOf(application, module)))
         continue;

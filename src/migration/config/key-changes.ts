@@ -5,7 +5,7 @@ import type { CodeContext } from "../../jvm/upgrade/context.ts";
 import { type KeyInfo, KeyMetadata } from "./key-metadata.ts";
 
 /** What became of a configuration key. */
-export type KeyFate =
+export type KeyChange =
   /** `values` translates the old values, where the successor takes others. */
   | { kind: "renamed"; key: string; evidence: string; values?: Record<string, string> }
   | { kind: "lost"; message: string };
@@ -25,7 +25,7 @@ function isBoolean(info: KeyInfo | undefined): boolean | undefined {
   return info?.type === undefined ? undefined : /boolean$/i.test(info.type);
 }
 
-function lost(key: string, { reason, replacement, jar }: KeyInfo): KeyFate {
+function lost(key: string, { reason, replacement, jar }: KeyInfo): KeyChange {
   const advice = [reason, replacement && `See \`${replacement}\`.`].filter(Boolean).join(" ");
   return {
     kind: "lost",
@@ -38,7 +38,7 @@ function byAnalogy(
   key: string,
   { reason, type }: KeyInfo,
   { before, between, after }: KeyHistory,
-): KeyFate | undefined {
+): KeyChange | undefined {
   const oldType = before.find(key)?.info.type ?? type;
   const analogues = new Set([after, ...between, before].flatMap((metadata) => metadata.analogues(key)));
   const [only, ...others] = [...analogues].filter((name) => {
@@ -56,7 +56,7 @@ function byAnalogy(
 const FEWEST_IN_GROUP = 3;
 
 /** A library that dropped its deprecations leaves no replacement. Most keys of the group then have the same new infix. */
-function byGroupMove(key: string, { before, after }: KeyHistory): KeyFate | undefined {
+function byGroupMove(key: string, { before, after }: KeyHistory): KeyChange | undefined {
   const found = before.find(key);
   if (found?.info.state !== "current" || after.find(key)) return undefined;
   const { name, type } = found.info;
@@ -79,7 +79,7 @@ function byGroupMove(key: string, { before, after }: KeyHistory): KeyFate | unde
 }
 
 /** Follows a key's replacements from release to release. `undefined` when it is still read, or was never Boot's. */
-function keyFateOf(key: string, history: KeyHistory): KeyFate | undefined {
+function keyChangeOf(key: string, history: KeyHistory): KeyChange | undefined {
   const { before, between, after } = history;
   const lookUp = (name: string): ReturnType<KeyMetadata["find"]> => {
     const all = [after, ...between, before].flatMap((metadata) => metadata.find(name) ?? []);
@@ -122,7 +122,7 @@ export class KeyChanges {
   readonly #context: CodeContext;
   readonly #between: readonly KeyMetadata[];
   readonly #histories = new Map<string, KeyHistory>();
-  readonly #fates = new Map<string, KeyFate | undefined>();
+  readonly #known = new Map<string, KeyChange | undefined>();
   /** The project's own `@ConfigurationProperties` go on reading their prefix, whatever Boot does. */
   readonly #ownPrefixes: string[];
 
@@ -139,10 +139,11 @@ export class KeyChanges {
       .map((prefix) => `${canonicalKey(prefix)}.`);
   }
 
-  of(module: Module, key: string): KeyFate | undefined {
+  of(module: Module, key: string): KeyChange | undefined {
     const id = `${module.buildFile} ${key}`;
-    if (!this.#fates.has(id)) this.#fates.set(id, this.#unlessOwn(key, keyFateOf(key, this.#historyFor(module, key))));
-    return this.#fates.get(id);
+    if (!this.#known.has(id))
+      this.#known.set(id, this.#unlessOwn(key, keyChangeOf(key, this.#historyFor(module, key))));
+    return this.#known.get(id);
   }
 
   /** A module may hold the configuration of others, as a shared library or a configuration server does. */
@@ -162,14 +163,14 @@ export class KeyChanges {
     return history;
   }
 
-  #unlessOwn(key: string, fate: KeyFate | undefined): KeyFate | undefined {
-    if (fate?.kind !== "renamed") return fate;
+  #unlessOwn(key: string, change: KeyChange | undefined): KeyChange | undefined {
+    if (change?.kind !== "renamed") return change;
     const leaves = (prefix: string): boolean =>
-      canonicalKey(key).startsWith(prefix) && !canonicalKey(fate.key).startsWith(prefix);
-    if (!this.#ownPrefixes.some(leaves)) return fate;
+      canonicalKey(key).startsWith(prefix) && !canonicalKey(change.key).startsWith(prefix);
+    if (!this.#ownPrefixes.some(leaves)) return change;
     return {
       kind: "lost",
-      message: `Boot now reads \`${fate.key}\`, but the project's own @ConfigurationProperties read \`${key}\`: set both, or move them together`,
+      message: `Boot now reads \`${change.key}\`, but the project's own @ConfigurationProperties read \`${key}\`: set both, or move them together`,
     };
   }
 }

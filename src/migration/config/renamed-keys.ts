@@ -3,9 +3,9 @@ import type { Note, Source } from "../../jvm/edit/workspace.ts";
 import type { SourceFile, Span, StringUse } from "../../jvm/sources/source-file.ts";
 import type { CodeContext } from "../../jvm/upgrade/context.ts";
 import { lineAt } from "../../system/splice.ts";
-import type { KeyChanges, KeyFate } from "./key-changes.ts";
+import type { KeyChange, KeyChanges } from "./key-changes.ts";
 
-type FateOf = (source: Source, key: string) => KeyFate | undefined;
+type ChangeOf = (source: Source, key: string) => KeyChange | undefined;
 
 const KEY = String.raw`[a-z][\w-]*(?:\.[\w-]+|\[[^\]"]*\])+`;
 const PLACEHOLDER = new RegExp(String.raw`(?<=\$\{)${KEY}(?=[:}])`, "g");
@@ -21,33 +21,33 @@ function isKeyPosition({ callee, receiver, enclosingMethod }: StringUse): boolea
   return callee === "add" && enclosingMethod.includes("DynamicPropertyRegistr");
 }
 
-function renameInLiteral(file: SourceFile, literal: Span, fateOf: FateOf): void {
+function renameInLiteral(file: SourceFile, literal: Span, changeOf: ChangeOf): void {
   const matches = [
     ...literal.text.matchAll(PLACEHOLDER),
     ...(isKeyPosition(file.useOf(literal)) ? literal.text.matchAll(LEADING) : []),
   ];
   for (const match of matches) {
     const [whole, key = whole, separator = "", value] = match;
-    const fate = fateOf(file, key);
-    if (!fate) continue;
-    const translated = fate.kind === "renamed" && fate.values ? fate.values[value ?? ""] : (value ?? "");
-    if (fate.kind === "lost") file.report(literal, fate.message);
+    const change = changeOf(file, key);
+    if (!change) continue;
+    const translated = change.kind === "renamed" && change.values ? change.values[value ?? ""] : (value ?? "");
+    if (change.kind === "lost") file.report(literal, change.message);
     else if (translated === undefined)
-      file.report(literal, `\`${key}\` is now \`${fate.key}\`, which takes other values`);
+      file.report(literal, `\`${key}\` is now \`${change.key}\`, which takes other values`);
     else {
       const start = literal.startIndex + match.index;
-      if (fate.values) file.splice(start, start + whole.length, fate.key + separator + translated);
-      else file.splice(start, start + key.length, fate.key);
-      file.explain(literal, `Rename \`${key}\` to \`${fate.key}\``, fate.evidence, "key");
+      if (change.values) file.splice(start, start + whole.length, change.key + separator + translated);
+      else file.splice(start, start + key.length, change.key);
+      file.explain(literal, `Rename \`${key}\` to \`${change.key}\``, change.evidence, "key");
     }
   }
 }
 
-function renameInFiles({ config, workspace }: CodeContext, fateOf: FateOf): void {
+function renameInFiles({ config, workspace }: CodeContext, changeOf: ChangeOf): void {
   for (const entry of config.entries()) {
-    const fate = fateOf(entry, entry.key);
-    if (fate?.kind !== "renamed") continue;
-    const { key, evidence, values } = fate;
+    const change = changeOf(entry, entry.key);
+    if (change?.kind !== "renamed") continue;
+    const { key, evidence, values } = change;
     const value = values?.[entry.value];
     if (values && !value) config.report(entry, `\`${entry.key}\` is now \`${key}\`, which takes other values`);
     else if (config.rename(entry, key, { summary: `Rename \`${entry.key}\` to \`${key}\``, evidence }) && value) {
@@ -61,15 +61,15 @@ function renameInFiles({ config, workspace }: CodeContext, fateOf: FateOf): void
     const bytes = workspace.read(source.path);
     const edits = config.settings(source.path).flatMap(({ valueStart, valueEnd }) =>
       [...bytes.slice(valueStart, valueEnd).matchAll(PLACEHOLDER)].flatMap(({ 0: key, index }) => {
-        const fate = fateOf(source, key);
-        if (fate?.kind !== "renamed" || fate.values) return [];
+        const change = changeOf(source, key);
+        if (change?.kind !== "renamed" || change.values) return [];
         const start = valueStart + index;
         const note: Note = {
           kind: "key",
-          summary: `Rename \`\${${key}}\` to \`\${${fate.key}}\``,
-          evidence: fate.evidence,
+          summary: `Rename \`\${${key}}\` to \`\${${change.key}}\``,
+          evidence: change.evidence,
         };
-        return { start, end: start + key.length, text: fate.key, note };
+        return { start, end: start + key.length, text: change.key, note };
       }),
     );
     editEach(workspace, source.path, edits);
@@ -77,16 +77,16 @@ function renameInFiles({ config, workspace }: CodeContext, fateOf: FateOf): void
 }
 
 /** Deployment files are run where we cannot test them, and often have copies elsewhere, so they are only reported. */
-function reportVariables({ workspace, modules }: CodeContext, fateOf: FateOf): void {
+function reportVariables({ workspace, modules }: CodeContext, changeOf: ChangeOf): void {
   for (const file of workspace.files(/(^|\/)(Dockerfile[^/]*|Procfile|[^/]+\.(ya?ml|sh))$/)) {
     const bytes = workspace.read(file);
     for (const { 0: variable, index } of bytes.matchAll(
       /(?<!\$\{)\b(SPRING|SERVER|MANAGEMENT|LOGGING)(_[A-Z0-9]+)+\b/g,
     )) {
       const key = variable.toLowerCase().replaceAll("_", ".");
-      const fate = modules.map((module) => fateOf({ path: file, module, scope: "main" }, key)).find(Boolean);
-      if (fate?.kind !== "renamed") continue;
-      const successor = fate.key.replaceAll("-", "").replaceAll(".", "_").toUpperCase();
+      const change = modules.map((module) => changeOf({ path: file, module, scope: "main" }, key)).find(Boolean);
+      if (change?.kind !== "renamed") continue;
+      const successor = change.key.replaceAll("-", "").replaceAll(".", "_").toUpperCase();
       workspace.report({
         file,
         line: lineAt(bytes, index),
@@ -97,14 +97,14 @@ function reportVariables({ workspace, modules }: CodeContext, fateOf: FateOf): v
 }
 
 /** Renames keys in configuration files, placeholders and annotations. */
-export function renameKeys(context: CodeContext, fates: KeyChanges): void {
-  const fateOf: FateOf = ({ module }, key) => fates.of(module, key);
-  renameInFiles(context, fateOf);
+export function renameKeys(context: CodeContext, keyChanges: KeyChanges): void {
+  const changeOf: ChangeOf = ({ module }, key) => keyChanges.of(module, key);
+  renameInFiles(context, changeOf);
   context.sources.visit(
-    (bytes, source) => (bytes.match(ANY_IN_CODE) ?? []).some((key) => fateOf(source, key)),
+    (bytes, source) => (bytes.match(ANY_IN_CODE) ?? []).some((key) => changeOf(source, key)),
     (file) => {
-      for (const literal of file.strings()) renameInLiteral(file, literal, fateOf);
+      for (const literal of file.strings()) renameInLiteral(file, literal, changeOf);
     },
   );
-  reportVariables(context, fateOf);
+  reportVariables(context, changeOf);
 }

@@ -21,7 +21,7 @@ function missingConstant({ value }: ConfigEntry, type: string, rest: string, cla
 /** Lists every key of Boot's or a library's that the files set and the new classpath does not read. */
 export function reportUnreadKeys(
   { config, modules, before, after, bootModules, java, workspace }: CodeContext,
-  fates: KeyChanges,
+  keyChanges: KeyChanges,
 ): void {
   const entries = config.entries();
   const anywhere = new KeyMetadata(bootModules.jars);
@@ -31,12 +31,12 @@ export function reportUnreadKeys(
   const unknown: ConfigEntry[] = [];
   for (const entry of entries) {
     const { key, module } = entry;
-    const fate = fates.of(module, key);
+    const change = keyChanges.of(module, key);
     const found = present.find(key);
     const missing = found && missingConstant(entry, found.info.type ?? "", found.rest, after(module));
-    if (fate?.kind === "lost") config.report(entry, fate.message);
+    if (change?.kind === "lost") config.report(entry, change.message);
     else if (missing) config.report(entry, `\`${key}\` will stop the application from starting: ${missing}`);
-    else if (found || fate) continue;
+    else if (found || change) continue;
     else if (!anywhere.find(key)) unknown.push(...(BOOT_NAMESPACE.test(key) && !known.find(key) ? [entry] : []));
     else if (entry.value !== "false") {
       config.report(

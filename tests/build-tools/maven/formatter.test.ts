@@ -10,7 +10,7 @@ const checking = (more = ""): string =>
 
 test.each([
   ["nothing for a formatter that the build does not run", { "pom.xml": pomWith([], plugin(SPOTLESS)) }, []],
-  ["the mending goal of one that it checks", { "pom.xml": pomWith([], checking()) }, [[`${SPOTLESS}:apply`]]],
+  ["the fixing goal of one that it checks", { "pom.xml": pomWith([], checking()) }, [[`${SPOTLESS}:apply`]]],
   [
     "the execution that holds the configuration",
     { "pom.xml": pomWith([], checking("<id>style</id><configuration/>")) },

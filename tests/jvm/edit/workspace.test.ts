@@ -17,7 +17,7 @@ test("a finding's line follows the edits above it", async () => {
   expect(workspace.findings).toMatchObject([{ line: 4 }]);
 });
 
-test("a finding lapses when its subject has been mended", async () => {
+test("a finding lapses when its subject has been fixed", async () => {
   const { workspace } = (await createProject({ files: { "a.txt": "one two" } })).context;
   for (const subject of ["one", "two"]) workspace.report({ file: "a.txt", message: subject }, subject);
   workspace.edit("a.txt", [{ start: 0, end: 3, text: "1" }], NOTE);

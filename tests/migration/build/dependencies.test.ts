@@ -8,7 +8,7 @@ import { type Outcome, runMechanism } from "../support/run.ts";
 import { properties } from "../support/xml.ts";
 
 describe("a dependency that lost its managed version", () => {
-  function mend(
+  function fix(
     dependencies: string[],
     managed: string[],
     relocations: Record<string, string> = {},
@@ -36,7 +36,7 @@ describe("a dependency that lost its managed version", () => {
     ["javax.servlet:javax.servlet-api", "jakarta.servlet:jakarta.servlet-api"],
     [`${BOOT}-starter-aop`, `${BOOT}-starter-aspectj`],
   ])("%s becomes %s, at its scope and without its pin", async (old, successor) => {
-    const { files } = await mend([`${old}:1.4:test`], [successor, "org.other:other"]);
+    const { files } = await fix([`${old}:1.4:test`], [successor, "org.other:other"]);
     expect(files["pom.xml"]).toBe(pomWith([`${successor}::test`]));
   });
 
@@ -45,23 +45,23 @@ describe("a dependency that lost its managed version", () => {
       "org.glassfish.web:jakarta.servlet.jsp.jstl",
       "jakarta.servlet.jsp.jstl:jakarta.servlet.jsp.jstl-api",
     ];
-    expect((await mend(["javax.servlet:jstl"], parts)).files["pom.xml"]).toBe(pomWith(parts));
+    expect((await fix(["javax.servlet:jstl"], parts)).files["pom.xml"]).toBe(pomWith(parts));
   });
 
   test("follows Maven's relocation", async () => {
-    const { files } = await mend(["old:driver-java"], ["com.fresh:driver-j"], {
+    const { files } = await fix(["old:driver-java"], ["com.fresh:driver-j"], {
       "old:driver-java": "com.fresh:driver-j",
     });
     expect(files["pom.xml"]).toBe(pomWith(["com.fresh:driver-j"]));
   });
 
   test("takes the version of the last Boot that managed it", async () => {
-    const { files } = await mend(["org.a:lib"], [], {}, { "org.a:lib": "1.9" });
+    const { files } = await fix(["org.a:lib"], [], {}, { "org.a:lib": "1.9" });
     expect(files["pom.xml"]).toBe(pomWith(["org.a:lib:1.9"]));
   });
 
   test("is removed when its successor is already declared", async () => {
-    const { files } = await mend(["org.a:lib", "org.a.core:lib"], ["org.a.core:lib"]);
+    const { files } = await fix(["org.a:lib", "org.a.core:lib"], ["org.a.core:lib"]);
     expect(files["pom.xml"]).toBe(pomWith(["org.a.core:lib"]));
   });
 
@@ -69,7 +69,7 @@ describe("a dependency that lost its managed version", () => {
     ["no successor", []],
     ["two", ["org.a.x:lib", "org.a.y:lib"]],
   ])("keeps its version when there is %s, and is reported", async (_, managed) => {
-    const { files, findings } = await mend(["org.a:lib"], managed);
+    const { files, findings } = await fix(["org.a:lib"], managed);
     expect(files["pom.xml"]).toBe(pomWith(["org.a:lib:1.5"]));
     expect(findings).toMatchObject([{ file: "pom.xml", line: 5 }]);
   });

@@ -29,12 +29,12 @@ const LIBRARY = {
 
 function move(spec: ProjectSpec, starters: Record<string, string[]> = {}): Promise<Outcome> {
   return runMechanism(spec, async (context, project) => {
-    const fates = new ClassMoves(context);
-    replaceAdapters(context, fates);
-    moveSourceClasses(context, fates);
-    moveConfiguredClasses(context, fates);
-    reportOtherLanguages(context, fates);
-    await meetNeeds(context, catalogOf(context.bootModules, starters), project.after, fates.needs);
+    const classMoves = new ClassMoves(context);
+    replaceAdapters(context, classMoves);
+    moveSourceClasses(context, classMoves);
+    moveConfiguredClasses(context, classMoves);
+    reportOtherLanguages(context, classMoves);
+    await meetNeeds(context, catalogOf(context.bootModules, starters), project.after, classMoves.needs);
   });
 }
 
@@ -77,7 +77,7 @@ describe("in Java", () => {
       "/** {@link Gone} */ class A {}",
     ],
     ["an unused star import of a lost package", "import org.lib.old.*;\nclass A {}", "class A {}"],
-  ])("mends %s", async (_, before, after) => {
+  ])("fixes %s", async (_, before, after) => {
     const { files, findings } = await move({ ...LIBRARY, files: { [PATH]: before } });
     expect(files[PATH]).toBe(after);
     expect(findings).toEqual([]);

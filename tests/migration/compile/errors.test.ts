@@ -46,7 +46,7 @@ const REMOVED = [
   "chain()I",
 ];
 
-function mend(code: string, message: string, answer: string[] = [], others = {}): Promise<Outcome> {
+function fix(code: string, message: string, answer: string[] = [], others = {}): Promise<Outcome> {
   const spec = {
     files: { [PATH]: code, ...others },
     before: { "org.lib:lib:1": { "org.lib.Reply": { members: [...KEPT, ...REMOVED] }, "org/lib/Reply.java": SOURCE } },
@@ -79,14 +79,14 @@ describe("a removed method", () => {
       `import org.util.Texts;\n\n${inClass("Texts.isBlank((a + b).trim());")}`,
     ],
   ])("that only delegated, %s, is replaced by its body", async (method, before, after) => {
-    const { files, changes } = await mend(inClass(before), missing(method));
+    const { files, changes } = await fix(inClass(before), missing(method));
     expect(files[PATH]).toBe(after);
     expect(changes[0]?.evidence).toContain("org.lib:lib:1");
   });
 
   test("is found through the project's own subclass", async () => {
     const others = { "src/main/java/p/Own.java": "package p;\nimport org.lib.*;\nclass Own extends Reply<String> {}" };
-    const { files } = await mend(inClass("r.code();"), missing("code()").replace("org.lib.Reply", "p.Own"), [], others);
+    const { files } = await fix(inClass("r.code();"), missing("code()").replace("org.lib.Reply", "p.Own"), [], others);
     expect(files[PATH]).toBe(inClass("r.getStatus().value();"));
   });
 
@@ -94,11 +94,11 @@ describe("a removed method", () => {
     ["takes the name in its note when its result is not used", "r.post(a, b, c);", "r.send(a, b, c);"],
     ["stays when its successor's result has another type", "x(r.post(a, b, c));", "x(r.post(a, b, c));"],
   ])("%s", async (_, before, after) => {
-    expect((await mend(inClass(before), missing("post(a.A,a.B,a.C)"))).files[PATH]).toBe(inClass(after));
+    expect((await fix(inClass(before), missing("post(a.A,a.B,a.C)"))).files[PATH]).toBe(inClass(after));
   });
 
   test("is replaced only on the line that the compiler names", async () => {
-    const { files } = await mend(inClass("r.code();\nown.code();"), missing("code()"));
+    const { files } = await fix(inClass("r.code();\nown.code();"), missing("code()"));
     expect(files[PATH]).toBe(inClass("r.getStatus().value();\nown.code();"));
   });
 
@@ -112,7 +112,7 @@ describe("a removed method", () => {
     ],
     ["calls another that is gone", "chain()", "r.chain();", "Reply.chain() was in org.lib:lib:1"],
   ])("that %s is reported", async (_, method, code, message) => {
-    const { changes, findings } = await mend(inClass(code), missing(method));
+    const { changes, findings } = await fix(inClass(code), missing(method));
     expect(changes).toEqual([]);
     expect(findings).toMatchObject([{ line: 1, message: expect.stringContaining(message) }]);
   });
@@ -120,12 +120,12 @@ describe("a removed method", () => {
 
 test("a removed constant takes the name in its note, in a static import too", async () => {
   const code = "import static org.lib.Reply.JSON_UTF8; class A { Object a = JSON_UTF8; }";
-  const { files } = await mend(code, "cannot find symbol; symbol: variable JSON_UTF8; location: class A");
+  const { files } = await fix(code, "cannot find symbol; symbol: variable JSON_UTF8; location: class A");
   expect(files[PATH]).toBe(code.replaceAll("JSON_UTF8", "JSON"));
 });
 
 test("a removed class gives way to the one in its note, when that has its shape", async () => {
-  const { files } = await mend("import org.lib.Reply;\nclass A { Reply r; }", "cannot find symbol", [
+  const { files } = await fix("import org.lib.Reply;\nclass A { Reply r; }", "cannot find symbol", [
     ...KEPT,
     ...REMOVED,
   ]);
@@ -133,7 +133,7 @@ test("a removed class gives way to the one in its note, when that has its shape"
 });
 
 test("a removed class is otherwise reported with its deprecation note", async () => {
-  const { findings } = await mend(
+  const { findings } = await fix(
     "import org.lib.Reply;\nclass A {}",
     "cannot find symbol; symbol: class Reply; location: package org.lib",
   );

@@ -54,11 +54,11 @@ const JARS = {
 
 function migrateKeys(files: Record<string, string>): Promise<Outcome> {
   return runMechanism({ ...JARS, files }, (context) => {
-    const fates = new KeyChanges(context, [
+    const keyChanges = new KeyChanges(context, [
       context.modules.flatMap((module) => context.before(module).artifact("a:skipped") ?? []),
     ]);
-    renameKeys(context, fates);
-    reportUnreadKeys(context, fates);
+    renameKeys(context, keyChanges);
+    reportUnreadKeys(context, keyChanges);
   });
 }
 

@@ -104,7 +104,7 @@ describe("an edit to a POM", () => {
   });
 });
 
-describe("a new test's worth", () => {
+describe("whether a new test is useful", () => {
   const test = (method, module = "m") => ({ id: `T#${method}`, suite: "T", method, module });
   const lines = (covered) => [{ module: "m", name: "Shop", covered }];
   const mutant = (line, status, killedBy) => ({ className: "Shop", line, status, killedBy });

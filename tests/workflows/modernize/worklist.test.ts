@@ -173,7 +173,7 @@ describe("bisecting a batch", () => {
     expect(rows.a).toMatchObject({ status: "applied", target_version: "1.9", note: "3.0: boom" });
   });
 
-  it("takes a failed download for no verdict: it steps back, or defers", async () => {
+  it("does not blame a failed download on the change: it steps back, or defers", async () => {
     const missing = (set) =>
       set.filter((each) => /a@1\.2|b@/.test(each)).map((each) => red(`no g:${each.replace("@", ":jar:")}`, true))[0];
     const { rows } = await search([unit("a", "1.2", "1.1"), unit("b"), unit("c")], missing);

@@ -1,4 +1,4 @@
-/** Code makes one verified commit per change, on a branch of its own. */
+/** The Code phase makes one verified commit per change, on a branch of its own. */
 
 import { join } from "node:path";
 import * as z from "zod/mini";
@@ -41,7 +41,7 @@ const Progress = z.object({
   migrated: z._default(z.boolean(), false),
 });
 
-/** Names every problem before anything is touched. */
+/** Checks what the phase needs, and reports all problems at once, before it changes anything. */
 async function preflight(work: Work, tools: readonly BuildTool[]): Promise<Coding> {
   const facts = readFacts(work, tools);
   const { target_java: java, target_spring_boot: boot } = work.in("determine").outputs(DetermineOutputs);
@@ -68,30 +68,30 @@ async function endCoverage({ verifier, start }: Coding, final: CheckedBuild): Pr
   return (await verifier.verify(final.build.tree, "measured", "Measure coverage")).build.coverage;
 }
 
-/** The reports that are written however Code ends. */
-function writeReports(coding: Coding, verdict: CheckedBuild, fault: string | undefined): void {
+/** Writes the reports that exist whether the phase succeeds or fails. */
+function writeReports(coding: Coding, checked: CheckedBuild, fault: string | undefined): void {
   const { work, facts, start } = coding;
   const migration = readMigration(coding);
   writeAtomic(
     join(work.dir, "build-report.md"),
-    buildReport(verdict, fault, facts.modules, flakyTests(work), migration.findings),
+    buildReport(checked, fault, facts.modules, flakyTests(work), migration.findings),
   );
   writeAtomic(join(work.dir, "change-log.md"), changeLog(migration, readWorklist(work.dir) ?? [], readRepairs(coding)));
   writeAtomic(
     join(work.dir, "behaviour-report.md"),
-    behaviourReport(start.build.behaviour, verdict.behaviour, migration),
+    behaviourReport(start.build.behaviour, checked.behaviour, migration),
   );
 }
 
-/** Stage E. */
+/** Stage E: the final build, the last checks and the reports. */
 async function finish(coding: Coding): Promise<WorkResult<"build green">> {
   const { work, worktree, facts, start, branch, target } = coding;
-  const verdict = await coding.verifier.verify(await worktree.treeOf("HEAD"), "final", "Final build");
-  if (verdict.red) throw new RedBuild(verdict, verdict.red);
-  const coverage = await endCoverage(coding, verdict);
+  const checked = await coding.verifier.verify(await worktree.treeOf("HEAD"), "final", "Final build");
+  if (checked.red) throw new RedBuild(checked, checked.red);
+  const coverage = await endCoverage(coding, checked);
   const fault = coverageFault(start.build.coverage, coverage);
-  if (fault) throw new RedBuild(verdict, fault);
-  const modules = await confirmedModules(coding, verdict);
+  if (fault) throw new RedBuild(checked, fault);
+  const modules = await confirmedModules(coding, checked);
   const scan = await scanPackages(
     work,
     modules.flatMap(({ resolved }) => resolved),
@@ -110,7 +110,7 @@ async function finish(coding: Coding): Promise<WorkResult<"build green">> {
     `${facts.commit}..HEAD`,
   ]);
   const report = join(work.runFolder, "modernization-summary-report.md");
-  writeReports(coding, verdict, undefined);
+  writeReports(coding, checked, undefined);
   writeAtomic(join(work.dir, "dependency-report.md"), dependencyReport({ tool: coding.tool, modules, releases, scan }));
   writeAtomic(
     report,
@@ -120,7 +120,7 @@ async function finish(coding: Coding): Promise<WorkResult<"build green">> {
       target,
       branch,
       commits,
-      verdict,
+      checked,
       coverage,
       modules,
       scan,
@@ -133,23 +133,23 @@ async function finish(coding: Coding): Promise<WorkResult<"build green">> {
   );
   work.setOutputs({
     commit: await worktree.head(),
-    tests_passed: verdict.build.tests.filter(passed).length,
+    tests_passed: checked.build.tests.filter(passed).length,
     vulnerabilities: vulnerabilityCount(scan),
     line_coverage: lineCoverageOf(coverage.value ?? []).lineCoverage,
   });
   return { outcome: "build green", report };
 }
 
-function explained(coding: Coding, { verdict, message }: RedBuild): Error {
+function reportRedBuild(coding: Coding, { checked, message }: RedBuild): Error {
   const { work, worktree, branch } = coding;
-  writeReports(coding, verdict, message);
-  const report = join(work.dir, verdict.red && verdict.behaviour ? "behaviour-report.md" : "build-report.md");
+  writeReports(coding, checked, message);
+  const report = join(work.dir, checked.red && checked.behaviour ? "behaviour-report.md" : "build-report.md");
   return new WorkError(
     [
       message,
       `Every remaining error: ${report}`,
-      `Log: ${join(work.runFolder, verdict.build.log)}`,
-      `The work so far is on the branch ${branch}. Mend it in ${worktree.projectDir} and retry, which keeps your edits.`,
+      `Log: ${join(work.runFolder, checked.build.log)}`,
+      `The work so far is on the branch ${branch}. Fix it in ${worktree.projectDir} and retry, which keeps your edits.`,
     ].join("\n"),
     message,
   );
@@ -158,21 +158,22 @@ function explained(coding: Coding, { verdict, message }: RedBuild): Error {
 export async function code(work: Work, tools: readonly BuildTool[]): Promise<WorkResult<"build green">> {
   const coding = await preflight(work, tools);
   const { worktree } = coding;
-  // What is in the worktree when an entry begins is a person's. What appears later, no commit holding it, is half-made.
+  // Edits that are in the worktree when this state is entered are a person's, and are kept.
+  // Uncommitted edits that appear later are our own unfinished work.
   const found = await work.step({ id: "found", title: "", result: Found }, async () => ({
     head: await worktree.head(),
     tree: await worktree.snapshot(),
     ...work.outputs(Progress),
   }));
   try {
-    const verdict = await migrateStage(coding, found);
-    const modules = await confirmedModules(coding, verdict);
-    const worklist = await workThrough(coding, await ensureWorklist(coding, verdict.build.tree, modules));
+    const checked = await migrateStage(coding, found);
+    const modules = await confirmedModules(coding, checked);
+    const worklist = await workThrough(coding, await ensureWorklist(coding, checked.build.tree, modules));
     if (coding.repairer) await repairMajors(coding, coding.repairer, worklist);
     return await finish(coding);
   } catch (error) {
     if (work.supervisor.signal.aborted || error instanceof Suspension) throw error;
     await worktree.checkout((await worktree.head()) === found.head ? found.tree : "HEAD");
-    throw error instanceof RedBuild ? explained(coding, error) : error;
+    throw error instanceof RedBuild ? reportRedBuild(coding, error) : error;
   }
 }

@@ -5,7 +5,7 @@ import type { PhaseContext } from "../setup/phase-context.ts";
 import type { Build } from "../verify/build.ts";
 import type { CheckedBuild, Verifier } from "../verify/verify.ts";
 
-/** What Code's stages share. The phase runs on the target JDK. */
+/** What the stages of the Code phase share. The phase runs on the target JDK. */
 export interface Coding extends PhaseContext {
   facts: Facts;
   target: Target;
@@ -16,12 +16,12 @@ export interface Coding extends PhaseContext {
   repairer: Role | undefined;
 }
 
-/** Code could not get to green. The verdict goes into the build report. */
+/** The Code phase could not make the build green. The checked build goes into the build report. */
 export class RedBuild extends Error {
-  readonly verdict: CheckedBuild;
+  readonly checked: CheckedBuild;
 
-  constructor(verdict: CheckedBuild, reason: string) {
+  constructor(checked: CheckedBuild, reason: string) {
     super(reason);
-    this.verdict = verdict;
+    this.checked = checked;
   }
 }

@@ -28,9 +28,9 @@ export async function missedIn(coding: Coding, { build }: CheckedBuild): Promise
   return missedTargets(coding.target, await modulesAt(coding, build.tree), build.releases);
 }
 
-export async function confirmedModules(coding: Coding, verdict: CheckedBuild): Promise<Module[]> {
-  const missed = await missedIn(coding, verdict);
+export async function confirmedModules(coding: Coding, checked: CheckedBuild): Promise<Module[]> {
+  const missed = await missedIn(coding, checked);
   if (missed.length > 0)
-    throw new RedBuild(verdict, `The build is green, but not on the targets. ${missed.join("; ")}`);
-  return modulesAt(coding, verdict.build.tree);
+    throw new RedBuild(checked, `The build is green, but not on the targets. ${missed.join("; ")}`);
+  return modulesAt(coding, checked.build.tree);
 }

@@ -1,4 +1,4 @@
-/** Stage A: migrate, build, repair, commit. A later entry takes up what a person mended by hand. */
+/** Stage A: migrate, build, repair, commit. A later entry also includes what a person fixed by hand. */
 
 import { relative } from "node:path";
 import * as z from "zod/mini";
@@ -61,8 +61,8 @@ async function runMigration(coding: Coding, from: string): Promise<Migrated> {
   });
 }
 
-function messageOf(subject: string, body: readonly string[], verdict: CheckedBuild): string {
-  const parts = [verdict.red ? subject + NOT_VERIFIED : subject, body.join("\n"), `Build: ${describeBuild(verdict)}`];
+function messageOf(subject: string, body: readonly string[], checked: CheckedBuild): string {
+  const parts = [checked.red ? subject + NOT_VERIFIED : subject, body.join("\n"), `Build: ${describeBuild(checked)}`];
   return parts.filter(Boolean).join("\n\n");
 }
 
@@ -76,7 +76,7 @@ function upgradeSummary({ facts, target }: Coding, { changes }: Migration): [sub
   return [`build: upgrade to ${moves.filter(Boolean).join(" and ") || "the current targets"}`, body];
 }
 
-/** A failed download or a timeout is the machine's fault, and no edit mends it. */
+/** A failed download or a timeout is the machine's fault, and no edit fixes it. */
 function repairUpgrade(coding: Coding, red: CheckedBuild): ReturnType<typeof repair> | undefined {
   const { facts, target, repairer } = coding;
   if (!repairer || !red.red || ["download", "timeout"].includes(red.build.failure?.kind ?? "")) return undefined;
@@ -94,45 +94,45 @@ function repairUpgrade(coding: Coding, red: CheckedBuild): ReturnType<typeof rep
   });
 }
 
-/** Gives the verdict on the branch's tree, which is green. Red work is committed too, marked as not verified. */
+/** Returns the green build of the branch's tree. If the build is red, commits the work as not verified and throws. */
 export async function migrateStage(coding: Coding, found: Found): Promise<CheckedBuild> {
   const { work, worktree, verifier, target } = coding;
   const title = `Build on JDK ${target.jdk.version}`;
   const from: Position = found.migrated || found.recipes_applied ? found : await applyRecipes(coding, found);
-  let verdict: CheckedBuild;
+  let checked: CheckedBuild;
   let summary: [subject: string, body: string[]];
   if (found.migrated) {
     const isEdited = found.tree !== (await worktree.treeOf(found.head));
     const step = { id: "format", title: "Take up your edits" };
-    verdict = await verifier.verify(
+    checked = await verifier.verify(
       isEdited ? await formatEdits(coding, coding.facts.modules, step, found.tree) : found.tree,
       "quick",
       title,
     );
-    summary = [isEdited ? "fix: mend the upgrade by hand" : "build: verify the upgrade", []];
+    summary = [isEdited ? "fix: correct the upgrade by hand" : "build: verify the upgrade", []];
   } else {
     const { tree, migration } = await runMigration(coding, from.tree);
     const { unresolved } = migration;
-    verdict = await (unresolved
+    checked = await (unresolved
       ? verifier.recordFailure(tree, unresolved, title)
       : verifier.verify(tree, "quick", title));
     summary = upgradeSummary(coding, migration);
   }
-  const repaired = await repairUpgrade(coding, verdict);
-  verdict = repaired?.verdict ?? verdict;
+  const repaired = await repairUpgrade(coding, checked);
+  checked = repaired?.checked ?? checked;
   if (found.migrated && repaired?.repair.files.length) summary[0] = "fix: repair the upgrade";
   summary[1].push(...repairLines(repaired?.repair));
   // A tree that has turned green with no edit, as when a database was started, still gets a commit that says so.
   const allowEmpty =
-    !verdict.red && (await worktree.git.run(["log", "-1", "--format=%s", from.head])).endsWith(NOT_VERIFIED);
+    !checked.red && (await worktree.git.run(["log", "-1", "--format=%s", from.head])).endsWith(NOT_VERIFIED);
   const commit = await work.commit(worktree, "commit-migration", {
     allowEmpty,
     parent: from.head,
-    tree: verdict.build.tree,
-    message: messageOf(...summary, verdict),
+    tree: checked.build.tree,
+    message: messageOf(...summary, checked),
   });
   recordRepair(coding, commit, repaired?.repair);
   work.setOutputs({ migrated: true });
-  if (verdict.red) throw new RedBuild(verdict, verdict.red);
-  return verdict;
+  if (checked.red) throw new RedBuild(checked, checked.red);
+  return checked;
 }

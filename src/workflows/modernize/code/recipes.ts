@@ -53,15 +53,15 @@ export async function applyRecipes(coding: Coding, from: Position): Promise<Posi
     work.warn("Your recipes changed nothing.");
     return from;
   }
-  const verdict = await coding.verifier
+  const checked = await coding.verifier
     .on(await phaseFor(coding, tree))
     .verify(tree, "quick", "Build after the recipes");
-  if (verdict.red) {
+  if (checked.red) {
     throw new Error(
-      `Your recipes leave the build red, so their changes were not committed. Retry with other --recipe flags.\n${verdict.red}\nLog: ${join(work.runFolder, verdict.build.log)}`,
+      `Your recipes leave the build red, so their changes were not committed. Retry with other --recipe flags.\n${checked.red}\nLog: ${join(work.runFolder, checked.build.log)}`,
     );
   }
-  const message = `refactor: apply OpenRewrite recipes\n\n${recipes.map((recipe) => `- ${recipe}`).join("\n")}\n\nBuild: ${describeBuild(verdict)}`;
+  const message = `refactor: apply OpenRewrite recipes\n\n${recipes.map((recipe) => `- ${recipe}`).join("\n")}\n\nBuild: ${describeBuild(checked)}`;
   const head = (await work.commit(worktree, "commit-recipes", { parent: from.head, tree, message })) ?? from.head;
   work.setOutputs({ recipes_applied: true });
   return { head, tree };

@@ -27,7 +27,7 @@ export interface RepairJob {
   what: string;
   goal: string;
   red: CheckedBuild;
-  /** What the migration saw and could not mend. */
+  /** What the migration saw and could not fix. */
   findings?: readonly Finding[];
   /** Why a tree no longer has what was to be repaired, if it has not. */
   undoes?: (tree: string) => Promise<string | undefined>;
@@ -48,7 +48,7 @@ const MAX_FINDINGS = 20;
 function evidenceOf(
   { work, facts }: Coding,
   job: RepairJob,
-  verdict: CheckedBuild,
+  checked: CheckedBuild,
   refusal: string | undefined,
 ): string {
   const findings = (job.findings ?? [])
@@ -57,8 +57,8 @@ function evidenceOf(
   return [
     refusal &&
       `Your last turn was discarded, and the files are as they were before it:\n\n${asData("Gatewright's checks", refusal)}`,
-    asData("the build", errorsByCause(verdict, facts.modules)),
-    `The whole log is ${join(work.runFolder, verdict.build.log)}`,
+    asData("the build", errorsByCause(checked, facts.modules)),
+    `The whole log is ${join(work.runFolder, checked.build.log)}`,
     findings.length > 0 &&
       `What the migration found in the old and new jars, and left alone:\n\n${asData("the migration", findings.join("\n"))}`,
   ]
@@ -91,7 +91,7 @@ async function inspect(
   };
 }
 
-/** The verdict on an edit, or why the edit is refused. */
+/** The checked build of an edit, or the reason why the edit is refused. */
 async function judge(coding: Coding, job: RepairJob, id: string, tree: string): Promise<CheckedBuild | string> {
   // A step, since a replay must leave the worktree to a later turn that is under way.
   const faults = await coding.work.step({ id: `${id}-check`, title: "", result: z.array(z.string()) }, async () => {
@@ -99,26 +99,26 @@ async function judge(coding: Coding, job: RepairJob, id: string, tree: string): 
     return [...(await inspect(coding, job, tree)).faults, ...(undone ? [undone] : [])];
   });
   if (faults.length > 0) return faults.join("\n");
-  const verdict = await coding.verifier.verify(tree, "quick", "Build the repair");
-  if (!verdict.build.failure && verdict.comparison.lost.length > job.red.comparison.lost.length)
-    return verdict.red ?? "";
-  const missed = verdict.red ? [] : await missedIn(coding, verdict);
-  return missed.length > 0 ? missed.join("\n") : verdict;
+  const checked = await coding.verifier.verify(tree, "quick", "Build the repair");
+  if (!checked.build.failure && checked.comparison.lost.length > job.red.comparison.lost.length)
+    return checked.red ?? "";
+  const missed = checked.red ? [] : await missedIn(coding, checked);
+  return missed.length > 0 ? missed.join("\n") : checked;
 }
 
-/** Gives the verdict on the last edit that was not refused, which may still be red. */
+/** Returns the build of the last edit that was not refused. That build may still be red. */
 export async function repair(
   coding: Coding,
   role: Role,
   job: RepairJob,
-): Promise<{ verdict: CheckedBuild; repair: Repair }> {
+): Promise<{ checked: CheckedBuild; repair: Repair }> {
   const { work, worktree, facts } = coding;
-  let verdict = job.red;
+  let checked = job.red;
   let refusal: string | undefined;
-  for (let turn = 1; verdict.red && turn <= settingsOf(work).MODERNIZATION_CODING_MAX_REPAIRS; turn++) {
-    const [id, { tree }] = [`${job.id}-${turn}`, verdict.build];
-    await fetchForOffline(coding, verdict.build, facts.modules);
-    const told = { evidence: evidenceOf(coding, job, verdict, refusal), wishes: userWishes(work) };
+  for (let turn = 1; checked.red && turn <= settingsOf(work).MODERNIZATION_CODING_MAX_REPAIRS; turn++) {
+    const [id, { tree }] = [`${job.id}-${turn}`, checked.build];
+    await fetchForOffline(coding, checked.build, facts.modules);
+    const told = { evidence: evidenceOf(coding, job, checked, refusal), wishes: userWishes(work) };
     const { faults } = await work.turn({
       id,
       title: `Repair ${job.what}, turn ${turn}`,
@@ -136,13 +136,13 @@ export async function repair(
     const edited = faults.length > 0 ? undefined : await takeEdits(coding, facts.modules, id, tree);
     if (edited === tree && job.undoes) break;
     const judged =
-      edited === undefined ? `It ${some(faults, 5)}` : edited === tree ? verdict : await judge(coding, job, id, edited);
+      edited === undefined ? `It ${some(faults, 5)}` : edited === tree ? checked : await judge(coding, job, id, edited);
     refusal = typeof judged === "string" ? judged : undefined;
     if (typeof judged === "string") work.warn(`That turn is discarded: ${judged.split("\n").slice(0, 3).join("; ")}`);
-    else verdict = judged;
+    else checked = judged;
   }
-  const { faults: _, ...changes } = await inspect(coding, job, verdict.build.tree);
-  return { verdict, repair: { what: job.what, ...changes } };
+  const { faults: _, ...changes } = await inspect(coding, job, checked.build.tree);
+  return { checked, repair: { what: job.what, ...changes } };
 }
 
 const Repairs = z.object({ repairs: z._default(z.record(z.string(), Repair), {}) });

@@ -1,4 +1,4 @@
-/** One run of the project's tests, which gives both the tests to keep and the coverage. */
+/** Runs the project's tests once before the upgrade, to learn which tests must keep passing, and the coverage. */
 
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
@@ -20,7 +20,7 @@ import { lineCoverageOf } from "../test/score.ts";
 import { type Build, runBuild } from "../verify/build.ts";
 import { BASELINE_TASK, BaselineData } from "./facts.ts";
 
-/** A build can be green with none of its JUnit 4 tests run. */
+/** The test classes that the build did not run. A build can be green without running any of its JUnit 4 tests. */
 function neverRun(
   projectDir: string,
   files: readonly string[],
@@ -47,7 +47,7 @@ function failureOf({ failure, log }: Build, { work, jdk }: PhaseContext): Error 
   const advice =
     failure.kind === "download"
       ? "The project's dependencies could not be downloaded. Check the network and your repository settings."
-      : `The project does not build on JDK ${jdk.version}, before any change of ours. Fix it and commit, or name the JDK that it needs in MODERNIZATION_CURRENT_JAVA_HOME.`;
+      : `The project does not build on JDK ${jdk.version}, even before the upgrade. Fix it and commit, or name the JDK that it needs in MODERNIZATION_CURRENT_JAVA_HOME.`;
   return new Error(`${advice}\n${describeFailure(failure)}\nLog: ${join(work.runFolder, log)}`);
 }
 
@@ -57,7 +57,7 @@ export function baselineTask(phase: PhaseContext, tree: string, modules: readonl
     title: "Build, test and measure coverage",
     data: BaselineData,
     inputs: [tree, toolInputs(phase)],
-    // Red tests may have been waiting for something on the machine, such as a database.
+    // Do not reuse a result with failed tests: they may need something on the machine, such as a database.
     keep: ({ build }) => build.coverage.reason === undefined && !build.tests.some(({ status }) => status === "failed"),
     describe: ({ build: { tests, coverage } }) => ({
       note: `${describeTests(tests)}; line coverage ${percent(lineCoverageOf(coverage.value ?? []).lineCoverage)}`,

@@ -14,7 +14,7 @@ export function behaviourPhrase(before: Assessed<Behaviour>, change: BehaviourCh
   const { routes } = before.value;
   const kept =
     routes.length > 0 ? `all ${count(routes.length, "route")} and the auto-configurations` : "the auto-configurations";
-  return `${kept} of the declared libraries are still there${change.accepted.length > 0 ? `, but for ${count(change.accepted.length, "accepted loss", "accepted losses")}` : ""}`;
+  return `${kept} of the declared libraries are still there${change.accepted.length > 0 ? `, except for ${count(change.accepted.length, "accepted loss", "accepted losses")}` : ""}`;
 }
 
 export function behaviourReport(
@@ -32,10 +32,10 @@ export function behaviourReport(
     "Behaviour",
     `**Behaviour check: ${behaviourPhrase(before, change)}.**`,
     before.value &&
-      `This compares the application contexts that the project's own tests start (${before.value.contexts} at the start). What no test loads is not seen.`,
+      `This compares the application contexts that the project's own tests start (${before.value.contexts} at the start). Anything that no test loads is not checked.`,
     change &&
       behaviourFault(change) &&
-      `Mend it, or if a loss is intended, name it in ${mono("MODERNIZATION_ACCEPT_LOST")} and retry with ${mono("--config")}.`,
+      `Fix the loss. If it is intended, name it in ${mono("MODERNIZATION_ACCEPT_LOST")} and retry with ${mono("--config")}.`,
     section("Lost routes", routes(change?.lostRoutes)),
     section(
       "Libraries that Boot no longer configures",

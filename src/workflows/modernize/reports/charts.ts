@@ -204,7 +204,7 @@ function charts(record: RunRecord): Chart[] {
   if (!modules || !baseline || !mutants) return [];
   const tested = record.read("test/standing.json", TestedCommit) ?? { build: baseline.build, mutants };
   const rows = record.read("code/worklist.json", z.array(WorklistRow));
-  const verdict = latest(record, "builds", CheckedBuild);
+  const checked = latest(record, "builds", CheckedBuild);
   return [
     ...testability(
       record,
@@ -212,7 +212,7 @@ function charts(record: RunRecord): Chart[] {
       { coverage: tested.build.coverage, mutants: tested.mutants },
     ),
     vulnerabilities(record),
-    ...(verdict ? [behaviour(tested.build, verdict)] : []),
+    ...(checked ? [behaviour(tested.build, checked)] : []),
     versions(record, modules),
     ...(rows ? [worklist(rows)] : []),
   ];

@@ -37,7 +37,7 @@ export interface Summary {
   branch: string;
   /** One line each, oldest first. */
   commits: readonly string[];
-  verdict: CheckedBuild;
+  checked: CheckedBuild;
   coverage: Build["coverage"];
   modules: readonly Module[];
   scan: Assessed<Scan>;
@@ -49,8 +49,8 @@ export interface Summary {
   spending: Spending | undefined;
 }
 
-function leftForAPerson({ facts, verdict, scan, migration, worklist, flaky, repairs }: Summary): string[] {
-  const { tests } = verdict.build;
+function leftForAPerson({ facts, checked, scan, migration, worklist, flaky, repairs }: Summary): string[] {
+  const { tests } = checked.build;
   const red = tests.filter(({ status }) => status === "failed").map((test) => mono(testLabel(test)));
 
   const majors = worklist.filter(
@@ -81,9 +81,9 @@ function leftForAPerson({ facts, verdict, scan, migration, worklist, flaky, repa
 }
 
 export function summaryReport(summary: Summary): string {
-  const { facts, start, target, branch, commits, verdict, migration, worklist } = summary;
+  const { facts, start, target, branch, commits, checked, migration, worklist } = summary;
   const boot = effectiveBoot(summary.modules);
-  const { kept } = verdict.comparison;
+  const { kept } = checked.comparison;
   const left = leftForAPerson(summary);
   const repaired = [...new Set(summary.repairs.flatMap(({ files }) => files))];
   const expectations = summary.repairs.flatMap((each) => each.expectations);
@@ -92,7 +92,7 @@ export function summaryReport(summary: Summary): string {
   const rows = [
     ["Java", facts.java ?? "not set", target.java],
     ...(boot ? [["Spring Boot", plain(facts.spring_boot ?? ""), plain(boot)]] : []),
-    ["Tests", describeTests(start.tests), describeTests(verdict.build.tests)],
+    ["Tests", describeTests(start.tests), describeTests(checked.build.tests)],
     ["Line coverage", lines(start.coverage), lines(summary.coverage)],
     ["Vulnerabilities", known(facts.scan), known(summary.scan)],
   ];
@@ -105,7 +105,7 @@ export function summaryReport(summary: Summary): string {
     `Modernization summary: ${projectName(facts.modules)}`,
     `**On ${stackPhrase(target.java, boot)}, and green with ${keptTests(kept)}.**`,
     table(["", "Before", "After"], rows),
-    boot && `Behaviour: ${behaviourPhrase(start.behaviour, verdict.behaviour)}.`,
+    boot && `Behaviour: ${behaviourPhrase(start.behaviour, checked.behaviour)}.`,
     commits.length === 0
       ? "The project was already up to date: there was nothing to commit."
       : blocks(

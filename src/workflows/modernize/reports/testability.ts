@@ -81,7 +81,7 @@ export function missingTests(testability: Testability): string {
   );
 }
 
-/** `lead` follows the verdict, and `first` comes before the figures. */
+/** `lead` follows the line with the score, and `first` comes before the figures. */
 export function testabilityReport(
   { measurements, testability, settings, sources }: TestabilityFacts,
   lead: Part = "",

@@ -23,7 +23,7 @@ export interface Candidate {
   /** It has changed the tests of earlier rounds, so their measurements no longer hold. */
   rewrites: boolean;
   /** Absent when the diff breaks a limit, and was not built. */
-  verdict?: CheckedBuild;
+  checked?: CheckedBuild;
   /** New tests that failed in any run, or never ran, with why. */
   failing: Map<NewTest, string>;
   /** The classes that its new tests run, if that could be measured. */
@@ -104,13 +104,13 @@ export async function checkCandidate(round: Round, tree: string, touched?: strin
   };
   if (refused.length > 0) return { ...candidate, problems: refused.join("\n") };
 
-  const verdict = await verifierOf(round).verify(tree, "measured", "Build with the new tests");
-  const again = verdict.build.failure || touched || tests.length === 0 ? undefined : await runAgain(round, tree, tests);
+  const checked = await verifierOf(round).verify(tree, "measured", "Build with the new tests");
+  const again = checked.build.failure || touched || tests.length === 0 ? undefined : await runAgain(round, tree, tests);
   const failing = new Map([
     ...failuresOf(tests, again?.tests ?? [], "it failed on a second run"),
-    ...failuresOf(tests, verdict.build.tests, "it failed"),
+    ...failuresOf(tests, checked.build.tests, "it failed"),
   ]);
   const listed = [...failing].map(([{ id }, reason]) => `${id}: ${reason}`).join("\n");
-  const problems = listed || (verdict.red ? errorsByCause(verdict, facts.modules) : "");
-  return { ...candidate, verdict, failing, touched: touched ?? again?.touched, problems };
+  const problems = listed || (checked.red ? errorsByCause(checked, facts.modules) : "");
+  return { ...candidate, checked, failing, touched: touched ?? again?.touched, problems };
 }

@@ -52,7 +52,7 @@ function takeUpEdits(phase: PhaseContext, facts: Facts): Promise<z.infer<typeof 
   });
 }
 
-/** Builds, measures and commits what is in the worktree, and gives the standing that an entry starts from. */
+/** Builds, measures and commits what is in the worktree, and returns the tested commit that this entry starts from. */
 export async function takeUpWorktree(phase: PhaseContext, facts: Facts, iteration: number): Promise<TestedCommit> {
   const { work, worktree } = phase;
   const { parent, tree } = await takeUpEdits(phase, facts);
@@ -70,15 +70,15 @@ export async function takeUpWorktree(phase: PhaseContext, facts: Facts, iteratio
   let message = "test: take back the added tests";
   if (tree !== facts.tree) {
     const verifier = new Verifier(phase, { ...facts.baseline, modules: facts.modules });
-    const verdict = await verifier.verify(tree, "measured", "Build with the added tests");
-    if (verdict.red) {
+    const checked = await verifier.verify(tree, "measured", "Build with the added tests");
+    if (checked.red) {
       throw new Error(
-        `The tests added in ${worktree.dir} leave the build red. Mend them there and retry.\n${verdict.red}\nLog: ${join(work.runFolder, verdict.build.log)}`,
+        `The tests added in ${worktree.dir} leave the build red. Fix them there and retry.\n${checked.red}\nLog: ${join(work.runFolder, checked.build.log)}`,
       );
     }
-    const mutants = await testMutants(phase, `iterations/${iteration}/coverage-pitest`, verdict.build, facts.modules);
-    measured = { build: verdict.build, mutants };
-    message = `test: add tests ahead of the upgrade\n\nBuild: ${describeBuild(verdict)}`;
+    const mutants = await testMutants(phase, `iterations/${iteration}/coverage-pitest`, checked.build, facts.modules);
+    measured = { build: checked.build, mutants };
+    message = `test: add tests ahead of the upgrade\n\nBuild: ${describeBuild(checked)}`;
   }
   return { ...measured, commit: (await work.commit(worktree, "commit", { parent, tree, message })) ?? parent };
 }

@@ -32,7 +32,7 @@ export interface Round {
 const RoundResult = z.object({ standing: TestedCommit, summary: RoundSummary });
 type RoundResult = z.infer<typeof RoundResult>;
 type Dropped = RoundSummary["dropped"];
-type Green = Candidate & { verdict: CheckedBuild };
+type Green = Candidate & { checked: CheckedBuild };
 
 export const NOTHING_WRITTEN = "the agent changed nothing";
 const WORTHLESS = "it covers no new line and kills no new mutant";
@@ -42,7 +42,7 @@ const MAX_PRUNINGS = 3;
 /** Thrown to end a round with nothing kept. That is no failure of the phase. */
 class Discarded extends Error {}
 
-/** A round starts a fresh conversation, since the files say all that earlier ones did. Mending resumes it. */
+/** A round starts a fresh conversation, since the files say all that earlier ones did. A turn that fixes the new tests resumes it. */
 async function write(round: Round, tree: string, problems?: string): Promise<string> {
   const { phase, facts, role, iteration } = round;
   const { modules } = facts;
@@ -50,7 +50,7 @@ async function write(round: Round, tree: string, problems?: string): Promise<str
   const prompt = problems ? fixingPrompt(round, problems) : writingPrompt(round);
   const { faults } = await phase.work.turn({
     id,
-    title: problems ? "Mend the new tests" : `Write tests, round ${iteration}`,
+    title: problems ? "Fix the new tests" : `Write tests, round ${iteration}`,
     role,
     prompt,
     followUp: problems && prompt,
@@ -75,7 +75,7 @@ async function prune(
 ): Promise<Candidate> {
   const { phase, facts, iteration, from } = round;
   const { work, worktree } = phase;
-  const errors = candidate.verdict?.build.failure?.errors ?? [];
+  const errors = candidate.checked?.build.failure?.errors ?? [];
   const broken = candidate.files.filter(({ path }) => errors.some(({ file }) => file === path));
   if (unwanted.size + broken.length === 0) throw new Discarded(candidate.problems.replace(/\s+/g, " ").slice(0, 400));
   dropped.push(
@@ -101,13 +101,13 @@ async function pruneToGreen(round: Round, first: Candidate, dropped: Dropped): P
   let candidate = first;
   for (let pruning = 0; candidate.problems && pruning < MAX_PRUNINGS; pruning++)
     candidate = await prune(round, candidate, candidate.failing, dropped);
-  const { verdict, problems, tests, rewrites } = candidate;
-  if (problems || !verdict) throw new Discarded(verdict?.red ?? problems);
+  const { checked, problems, tests, rewrites } = candidate;
+  if (problems || !checked) throw new Discarded(checked?.red ?? problems);
   if (tests.length === 0 && !rewrites && !round.actsOnRejection) throw new Discarded("no new test is left");
-  return { ...candidate, verdict };
+  return { ...candidate, checked };
 }
 
-async function play(round: Round, dropped: Dropped): Promise<{ standing: TestedCommit; kept: number }> {
+async function play(round: Round, dropped: Dropped): Promise<{ tested: TestedCommit; kept: number }> {
   const { phase, facts, from, iteration } = round;
   await fetchForOffline(phase, from.build, facts.modules);
   const written = await write(round, from.build.tree);
@@ -118,7 +118,7 @@ async function play(round: Round, dropped: Dropped): Promise<{ standing: TestedC
 
   let measured = await remeasure(round, green);
   const before = { coverage: from.build.coverage.value ?? [], mutants: from.mutants.value ?? [] };
-  const gains = { before, coverage: green.verdict.build.coverage.value ?? [], traced: measured.traced };
+  const gains = { before, coverage: green.checked.build.coverage.value ?? [], traced: measured.traced };
   const startsContext = ({ file }: NewTest): boolean =>
     needsContextTest(round) && /@SpringBootTest\b/.test(file.after ?? "");
   const contextTest = green.tests.find(startsContext);
@@ -130,17 +130,17 @@ async function play(round: Round, dropped: Dropped): Promise<{ standing: TestedC
     measured = await remeasure(round, green);
   }
 
-  const { verdict, tree, tests } = green;
-  const standing = { ...from, build: verdict.build, mutants: measured.mutants };
-  const scores = [from, standing].map((each) => decimal(testabilityAt(phase.work, each).total.score));
+  const { checked, tree, tests } = green;
+  const tested = { ...from, build: checked.build, mutants: measured.mutants };
+  const scores = [from, tested].map((each) => decimal(testabilityAt(phase.work, each).total.score));
   const subject = tests.length > 0 ? `add ${count(tests.length, "test")}` : "revise the added tests";
-  const message = `test: ${subject} ahead of the upgrade\n\nWritten by an agent. Score: ${scores.join(" to ")}\n\nBuild: ${describeBuild(verdict)}`;
+  const message = `test: ${subject} ahead of the upgrade\n\nWritten by an agent. Score: ${scores.join(" to ")}\n\nBuild: ${describeBuild(checked)}`;
   const commit = await phase.work.commit(phase.worktree, `round-${iteration}-commit`, {
     parent: from.commit,
     tree,
     message,
   });
-  return { standing: { ...standing, commit: commit ?? from.commit }, kept: tests.length };
+  return { tested: { ...tested, commit: commit ?? from.commit }, kept: tests.length };
 }
 
 export function runRound(round: Round): Promise<RoundResult> {
@@ -154,13 +154,13 @@ export function runRound(round: Round): Promise<RoundResult> {
   };
   return runTask(phase.work, task, async () => {
     const dropped: Dropped = [];
-    const summary = (standing: TestedCommit, kept: number, discarded?: string): RoundResult => ({
-      standing,
-      summary: { iteration, score: testabilityAt(phase.work, standing).total.score, kept, dropped, discarded },
+    const summary = (tested: TestedCommit, kept: number, discarded?: string): RoundResult => ({
+      standing: tested,
+      summary: { iteration, score: testabilityAt(phase.work, tested).total.score, kept, dropped, discarded },
     });
     try {
-      const { standing, kept } = await play(round, dropped);
-      return summary(standing, kept);
+      const { tested, kept } = await play(round, dropped);
+      return summary(tested, kept);
     } catch (error) {
       if (error instanceof Suspension || phase.work.supervisor.signal.aborted) throw error;
       // What stays in the worktree would pass for a person's tests in the next entry.

@@ -37,13 +37,13 @@ export async function test(
   const first = (earlier.iterations ?? 0) + 1;
   const rounds = [...(earlier.rounds ?? [])];
   const start = { id: "start", title: "", data: TestedCommit, inputs: undefined, describe: () => ({ note: "" }) };
-  let standing = await runTask(work, start, () => takeUpWorktree(phase, facts, first));
+  let tested = await runTask(work, start, () => takeUpWorktree(phase, facts, first));
 
   const record = (iterations: number): number => {
-    const { commit, build } = standing;
-    const testability = testabilityAt(work, standing);
+    const { commit, build } = tested;
+    const testability = testabilityAt(work, tested);
     writeAtomic(join(work.dir, `iterations/${iterations}/testability-data.csv`), testabilityCsv(testability));
-    writeJson(testedCommitFile(work), standing);
+    writeJson(testedCommitFile(work), tested);
     const built = build.tree === facts.tree ? undefined : buildTask(build.tree, "measured");
     work.setOutputs({ commit, build: built, testability_score: testability.total.score, iterations, rounds });
     return testability.total.score;
@@ -57,19 +57,19 @@ export async function test(
       facts,
       role,
       iteration,
-      from: standing,
+      from: tested,
       last: rounds.at(-1),
       actsOnRejection,
     });
-    standing = round.standing;
+    tested = round.standing;
     rounds.push(round.summary);
     score = record(iteration);
     if (round.summary.discarded === NOTHING_WRITTEN) break;
   }
-  const { tree, coverage } = standing.build;
+  const { tree, coverage } = tested.build;
   await phase.worktree.checkout(tree);
 
-  const testability = testabilityAt(work, standing);
+  const testability = testabilityAt(work, tested);
   const below = !meetsThreshold(score, threshold);
   const lead = blocks(
     roundsTable(rounds),
@@ -78,7 +78,7 @@ export async function test(
   );
   const report = join(work.dir, "testability-report.md");
   const shown = {
-    measurements: { coverage, mutants: standing.mutants },
+    measurements: { coverage, mutants: tested.mutants },
     testability,
     settings,
     sources: work.state.settings,

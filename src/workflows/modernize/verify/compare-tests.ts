@@ -1,4 +1,4 @@
-/** Holds a build's tests against those at the start, by name. Totals prove nothing. Pure. */
+/** Compares a build's tests with those at the start by name, since equal totals can hide a lost test. Pure. */
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Module } from "../../../jvm/build/module.ts";
@@ -24,7 +24,7 @@ export function testLabel({ className, name }: TestCase): string {
   return name ? `${className}#${name}` : className;
 }
 
-/** Where its class is, if that is in Java. */
+/** The path of the test's source file, assuming that it is written in Java. */
 export function sourceOfTest({ module, suite }: TestCase, modules: readonly Module[]): string {
   const sourceDir = modules.find(({ name }) => name === module)?.testSourceDir ?? "";
   return join(sourceDir, `${suite.replaceAll(".", "/")}.java`);
@@ -39,14 +39,14 @@ function methodOf({ name }: TestCase): string {
   return `${name.replace(/[({[].*/s, "")}${name.match(/\[\d+(?=[\]:])/g)?.join("") ?? ""}`;
 }
 
-/** From the strictest way to recognise a test to the loosest. Past the first, a match is a rename. */
+/** From the strictest way to recognise a test to the loosest. A match by any but the first counts as a rename. */
 const NAMES: ((test: TestCase) => string)[] = [
   exactName,
   (test) => `${test.module} ${test.className} ${methodOf(test)}`,
   (test) => `${test.module} ${test.suite} ${methodOf(test)}`,
 ];
 
-/** Pairs each test with at most one other, so that two tests of one name need two survivors. */
+/** Pairs each test with at most one other, so two tests with the same name must both still exist. */
 function pair(before: readonly TestCase[], after: readonly TestCase[], names: typeof NAMES): Map<TestCase, TestCase> {
   const pairs = new Map<TestCase, TestCase>();
   const passingFirst = (tests: readonly TestCase[]): TestCase[] =>
@@ -79,7 +79,7 @@ export function compareTests(before: readonly TestCase[], after: readonly TestCa
   };
 }
 
-/** Two runs of one tree as one result: a test that failed in just one of them is flaky. */
+/** Merges the results of two runs of the same tree. A test that failed in only one of them is flaky. */
 export function mergeRuns(first: readonly TestCase[], second: readonly TestCase[]): TestCase[] {
   const earlier = pair(second, first, [exactName]);
   return second.map((test): TestCase => {

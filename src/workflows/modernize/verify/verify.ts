@@ -1,4 +1,4 @@
-/** Green means that the build passed and the tests really ran. */
+/** Builds a tree and checks the result. Green means that the build passed and the tests really ran. */
 
 import { join } from "node:path";
 import * as z from "zod/mini";
@@ -22,12 +22,12 @@ export const CheckedBuild = z.object({
   behaviour: z.optional(BehaviourChange),
   /** Why it is red, on one line. Absent when it is green. */
   red: z.optional(z.string()),
-  /** How many decisions the run had then. A later one, such as a retry, may follow a change to the machine. */
+  /** The run's number of decisions at build time. After another, such as a retry, a red build runs again: the machine may have changed. */
   decisions: z.int(),
 });
 export type CheckedBuild = z.infer<typeof CheckedBuild>;
 
-/** What every build is held against. */
+/** What every build is compared with. */
 export interface Baseline {
   modules: readonly Module[];
   build: Build;
@@ -80,22 +80,22 @@ export class Verifier {
     return runTask(work, this.#task(tree, kind, title), async (dir, progress) => {
       const idleCoverage = kind === "quick" && this.#phase.tool.ownCoverage(this.#baseline.modules).canIdle;
       let build = await this.#build(kind, { tree, dir, logName: "build", idleCoverage }, progress);
-      // A plugin that fails after the tests may need the coverage that we did not let JaCoCo record.
-      const mayBeOurs = idleCoverage && build.failure?.kind === "build" && build.tests.length > 0;
-      if (mayBeOurs || compareTests(this.#baseline.build.tests, build.tests).failed.length > 0) {
+      // A plugin that fails after the tests may need the coverage that this build told JaCoCo not to record.
+      const mayNeedCoverage = idleCoverage && build.failure?.kind === "build" && build.tests.length > 0;
+      if (mayNeedCoverage || compareTests(this.#baseline.build.tests, build.tests).failed.length > 0) {
         // The whole build runs again, since a test that fails only after another would pass by itself.
         const again = await this.#build(kind, { tree, dir, logName: "build-again" }, (activity) =>
           progress(`once more: ${activity}`),
         );
         build = { ...again, tests: mergeRuns(build.tests, again.tests) };
       }
-      const verdict = this.#judge(build);
-      work.setOutputs({ flaky_tests: [...new Set([...flakyTests(work), ...verdict.comparison.flaky.map(testLabel)])] });
-      return verdict;
+      const checked = this.#check(build);
+      work.setOutputs({ flaky_tests: [...new Set([...flakyTests(work), ...checked.comparison.flaky.map(testLabel)])] });
+      return checked;
     });
   }
 
-  /** Records that a tree does not compile, as the migration found out, so that no test is run on it. */
+  /** Records the migration's finding that a tree does not compile, so that the tree is not built again. */
   recordFailure(tree: string, failed: Pick<Build, "failure" | "log">, title: string): Promise<CheckedBuild> {
     const build = {
       tree,
@@ -107,7 +107,7 @@ export class Verifier {
       ...failed,
     };
     return runTask(this.#phase.work, this.#task(tree, "quick", title), async () =>
-      this.#judge({ ...build, coverage: { reason: "the build failed" }, behaviour: { reason: "the build failed" } }),
+      this.#check({ ...build, coverage: { reason: "the build failed" }, behaviour: { reason: "the build failed" } }),
     );
   }
 
@@ -124,28 +124,28 @@ export class Verifier {
       ],
       keep: ({ red, build, decisions }) =>
         !red || (decisions === this.#phase.work.state.decisions.length && build.failure?.kind !== "download"),
-      describe: (verdict) => ({
-        note: verdict.red ?? `green, ${count(verdict.build.tests.filter(passed).length, "test")} passed`,
-        problem: verdict.red !== undefined,
+      describe: (checked) => ({
+        note: checked.red ?? `green, ${count(checked.build.tests.filter(passed).length, "test")} passed`,
+        problem: checked.red !== undefined,
       }),
     };
   }
 
-  #judge(build: Build): CheckedBuild {
+  #check(build: Build): CheckedBuild {
     const { work } = this.#phase;
     const { modules, build: start } = this.#baseline;
     const comparison = compareTests(start.tests, build.tests);
-    const verdict = { build, comparison, red: redReason(build, comparison), decisions: work.state.decisions.length };
-    if (verdict.red || !start.behaviour.value) return verdict;
+    const checked = { build, comparison, red: redReason(build, comparison), decisions: work.state.decisions.length };
+    if (checked.red || !start.behaviour.value) return checked;
     if (!build.behaviour.value)
-      return { ...verdict, red: `The behaviour can no longer be checked: ${build.behaviour.reason}` };
+      return { ...checked, red: `The behaviour can no longer be checked: ${build.behaviour.reason}` };
     const behaviour = compareBehaviour(
       start.behaviour.value,
       build.behaviour.value,
       modules,
       settingsOf(work).MODERNIZATION_ACCEPT_LOST,
     );
-    return { ...verdict, behaviour, red: behaviourFault(behaviour) };
+    return { ...checked, behaviour, red: behaviourFault(behaviour) };
   }
 
   #build(

@@ -6,7 +6,7 @@ import type { Unit, WorklistRow } from "./worklist.ts";
 
 export interface Red {
   reason: string;
-  /** Something could not be downloaded, which is no verdict on the change. */
+  /** Something could not be downloaded, which says nothing about the change itself. */
   download: boolean;
 }
 

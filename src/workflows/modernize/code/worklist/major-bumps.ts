@@ -13,8 +13,8 @@ import { editFor, rowKey, type Unit, type WorklistRow, writeWorklist } from "./w
 /** Each costs turns and builds. The rest are left to a person, with their first error. */
 const MAX_MAJORS = 3;
 
-/** Libraries are worth the agent's time, and vulnerable ones most. Build plugins are not. */
-function majorsWorthTrying(rows: readonly WorklistRow[], vulnerable: readonly string[]): Unit[] {
+/** The agent tries libraries only, vulnerable ones first. It does not try build plugins. */
+function majorsToTry(rows: readonly WorklistRow[], vulnerable: readonly string[]): Unit[] {
   const refused = rows.filter(({ refused_major }) => refused_major !== undefined);
   const isVulnerable = (unit: Unit): number =>
     Number(unit.some(({ artifacts }) => artifacts.some((name) => vulnerable.includes(name))));
@@ -45,7 +45,7 @@ async function tryMajor(coding: Coding, role: Role, unit: Unit): Promise<Worklis
       return { parent: head, tree: await worktree.snapshot([]) };
     },
   );
-  const { verdict, repair: made } = await repair(coding, role, {
+  const { checked, repair: made } = await repair(coding, role, {
     id,
     what,
     goal: `The ${coding.tool.name} project in this folder was green until it moved to a new major version, ${what}. If adapting to that takes a redesign, or a decision that is the user's, change nothing and say why: the old version then stays.`,
@@ -56,10 +56,10 @@ async function tryMajor(coding: Coding, role: Role, unit: Unit): Promise<Worklis
       return isGone ? `The build no longer has ${what}` : undefined;
     },
   });
-  const message = bumpMessage(bumps, verdict, repairLines(made));
-  const commit = verdict.red
+  const message = bumpMessage(bumps, checked, repairLines(made));
+  const commit = checked.red
     ? null
-    : await work.commit(worktree, `commit-${id}`, { parent, tree: verdict.build.tree, message });
+    : await work.commit(worktree, `commit-${id}`, { parent, tree: checked.build.tree, message });
   recordRepair(coding, commit, made);
   return unit.map((row) =>
     commit
@@ -78,9 +78,7 @@ async function tryMajor(coding: Coding, role: Role, unit: Unit): Promise<Worklis
 export async function repairMajors(coding: Coding, role: Role, worklist: readonly WorklistRow[]): Promise<void> {
   const vulnerable = coding.facts.scan.value?.findings.map(({ name }) => name) ?? [];
   let rows = [...worklist];
-  for (const unit of majorsWorthTrying(rows, vulnerable).filter(
-    (each) => !each.some(({ major_tried }) => major_tried),
-  )) {
+  for (const unit of majorsToTry(rows, vulnerable).filter((each) => !each.some(({ major_tried }) => major_tried))) {
     const settled = new Map((await tryMajor(coding, role, unit)).map((row) => [rowKey(row), row]));
     rows = rows.map((row) => settled.get(rowKey(row)) ?? row);
     writeWorklist(coding.work.dir, rows);

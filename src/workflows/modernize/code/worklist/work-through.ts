@@ -70,13 +70,13 @@ function summaryOf(rows: readonly WorklistRow[]): string {
     : `bump ${count(distinct.length, "dependency and plugin version")}`;
 }
 
-export function bumpMessage(rows: readonly WorklistRow[], verdict: CheckedBuild, more: readonly string[] = []): string {
+export function bumpMessage(rows: readonly WorklistRow[], checked: CheckedBuild, more: readonly string[] = []): string {
   const lines = rows.map(({ locator, current_version, target_version }) =>
     current_version === target_version
       ? `- ${locator} stays at ${current_version}`
       : `- ${locator} ${current_version} to ${target_version}`,
   );
-  return `build(deps): ${summaryOf(rows)}\n\n${[...new Set(lines), ...more].join("\n")}\n\nBuild: ${describeBuild(verdict)}`;
+  return `build(deps): ${summaryOf(rows)}\n\n${[...new Set(lines), ...more].join("\n")}\n\nBuild: ${describeBuild(checked)}`;
 }
 
 /** One commit, of all that stays green. Every build is keyed by its tree, so a resume retraces the search for free. */
@@ -100,13 +100,13 @@ async function settleBatch(coding: Coding, batch: readonly Unit[], isLastBatch: 
     await worktree.checkout(parent);
     writeEdit(worktree.projectDir, buildFiles, editFor(buildFiles, rows));
     // The last change's build doubles as stage E's.
-    const verdict = await verifier.verify(
+    const checked = await verifier.verify(
       await worktree.snapshot([]),
       isLast && isLastBatch ? "final" : "quick",
       `Build: ${summaryOf(rows)}`,
     );
-    if (verdict.red) return { reason: verdict.red, download: verdict.build.failure?.kind === "download" };
-    green = verdict;
+    if (checked.red) return { reason: checked.red, download: checked.build.failure?.kind === "download" };
+    green = checked;
     return undefined;
   });
   const applied = settled.filter(({ status }) => status === "applied");
