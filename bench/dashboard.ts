@@ -1,4 +1,5 @@
-/** The dashboard's weight, and how it bears a very long run. Alone: `npx tsx bench/dashboard.ts` */
+/** Measures the dashboard's size, and its speed on a very long run. To run only this: `npx tsx bench/dashboard.ts` */
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -28,7 +29,7 @@ interface Served {
   stop(): Promise<number>;
 }
 
-/** A run of the real engine at its first gate, whose trail and log are then grown to size. */
+/** A real run at its first gate. Its event log and build log are then padded to the given size. */
 async function runOfSize({ events, logBytes }: typeof SMALL): Promise<{ dir: string; id: string }> {
   const dir = scratchRepository("examples/library-service", "dashboard");
   const DISCOVER_RUNNING = async (work: Work): Promise<WorkResult> => {

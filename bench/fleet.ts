@@ -1,4 +1,5 @@
-/** What a fleet costs beside its repositories' work: 1,000 trivial ones against 100, in both modes, and `fleet status`. */
+/** Measures a fleet's own overhead: 1,000 trivial repositories against 100, in both modes, and `fleet status`. */
+
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

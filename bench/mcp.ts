@@ -1,4 +1,5 @@
-/** What the MCP server costs a model: its tool definitions, and the calls that it takes to sit through a long build. */
+/** Measures what the MCP server costs a model: its tool definitions, and the calls needed to wait for a long build. */
+
 import { rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,7 +8,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { scratchRepository } from "../scripts/scratch-repository.ts";
 import { againstTarget, GATEWRIGHT } from "./measure.ts";
 
-/** Maven, made to take ten minutes over the first build. */
+/** A Maven whose first build takes ten minutes. */
 const SLOW_MAVEN = '#!/bin/sh\ncase "$*" in *" clean verify"*) sleep 600; exit 1;; esac\nexec mvn "$@"\n';
 
 export async function benchMcp(): Promise<void> {

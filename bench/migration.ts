@@ -2,6 +2,7 @@
  * Migrates generated projects of 500 and 5,000 source files, each in a process of its own, and checks that editing
  * time grows no faster than the file count and that memory stays under 500 MB.
  */
+
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -1,4 +1,5 @@
-/** How Gatewright's own time, which is a whole run without Maven's, grows from 5 modules to 50. */
+/** Measures how Gatewright's own time grows from 5 modules to 50. That is the time of a whole run, minus Maven's. */
+
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";

@@ -1,4 +1,5 @@
-/** A run's mutation testing against the same PIT with Maven's and the JVM's own defaults: its time, and the result of every mutant. */
+/** Compares a run's mutation testing with PIT under default options: the time, and the result of every mutant. */
+
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
@@ -16,7 +17,10 @@ import { Mutants } from "../src/workflows/modernize/tasks/mutation.ts";
 const resultOf = ({ className, method, line, description, index, status }: Mutant): string =>
   [className, method, line, description, index, status].join();
 
-/** For a project of one module, in which a run has taken `seconds` for it. `maven` gives the seconds that it takes. */
+/**
+ * For a project of one module. `seconds` is how long the run's mutation testing took. `maven` runs Maven and returns
+ * its seconds.
+ */
 export async function comparePlainPit(dir: string, seconds: number, maven: (args: string[]) => number): Promise<void> {
   const dataOf = (task: string): string => join(dir, ".modernization/discover", task, "data.json");
   const ours = readJsonAs(assessed(Mutants), dataOf(MUTATION_TASK)).value;

@@ -1,4 +1,5 @@
 /** The engine's own cost for an agent turn, against @ai-hero/sandcastle's `run()` and against `git status`. */
+
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -53,7 +54,7 @@ function repositoryOf(parent: string, files: number): string {
     ["commit", "-qm", "Start"],
   ])
     execFileSync("git", [...identity, ...args], { cwd: dir });
-  // git reads again every file that is as young as its index.
+  // git reads a file again if it is not older than the index.
   execFileSync("sleep", ["1.1"]);
   execFileSync("git", ["status"], { cwd: dir });
   return dir;

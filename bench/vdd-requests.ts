@@ -1,4 +1,5 @@
 /** The model requests of one whole VDD loop, by role. The end-to-end test plays the loop, and this reads its count. */
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

@@ -1,4 +1,5 @@
 /** Bundles the dashboard's page. */
+
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";

@@ -44,7 +44,7 @@ for (const { path, text } of outputFiles) {
   });
   writeFileSync(path, code);
 }
-// Temporal bundles this one once more, for a sandbox that has none of Node in it.
+// Temporal bundles this file again, for a sandbox that has no Node modules.
 await build({
   entryPoints: { "temporal-workflows": "src/fleet/temporal/workflows.ts" },
   outdir,

@@ -1,10 +1,11 @@
 /** The installed Chromium, for the dashboard's tests and its benchmark. Playwright downloads none. */
+
 import { delimiter, join } from "node:path";
 import { isExecutable } from "../src/system/installed.ts";
 
 const ON_MACOS = ["Chromium", "Google Chrome"].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
 
-/** It is to ask nothing of any server but ours. */
+/** Keeps Chromium from contacting any server but ours. */
 export const CHROMIUM_FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",

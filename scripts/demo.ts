@@ -1,4 +1,5 @@
 /** Upgrades a scratch copy of the example. Arguments are passed on to `gatewright modernize`. */
+
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { scratchRepository } from "./scratch-repository.ts";

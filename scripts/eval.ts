@@ -1,4 +1,5 @@
 /** `npm run eval -- [FLAGS OF modernize]`: your own agent program and login, on a weakened copy of the example. It costs money. */
+
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, rmSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";

@@ -1,4 +1,5 @@
 /** The layers of `src`, and the check that its imports follow them. */
+
 import { cruise, type IForbiddenRuleType } from "dependency-cruiser";
 
 /**

@@ -1,4 +1,5 @@
 /** Temporal's development server on loopback, for the tests and the benchmark. */
+
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";

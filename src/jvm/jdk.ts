@@ -20,7 +20,7 @@ const HOME_FOLDERS = [
 ];
 const HOMEBREW_FOLDERS = ["/opt/homebrew/opt", "/usr/local/opt"];
 
-/** These places are only guesses, so one that cannot be read is no error. */
+/** Lists a folder that may hold JDKs. These folders are only guesses, so an unreadable one is not an error. */
 function readable(folder: string): string[] {
   try {
     return entriesOf(folder);
@@ -44,7 +44,7 @@ function candidateHomes(env: NodeJS.ProcessEnv): string[] {
   return [...new Set(homes.map((home) => realpathSync(home)))];
 }
 
-/** Runs the JDK at `home` to learn its version. A runtime with no compiler is no JDK. */
+/** Runs the JDK at `home` to learn its version. A runtime without a compiler does not count as a JDK. */
 export async function checkJdk(home: string): Promise<Jdk | undefined> {
   if (!existsSync(join(home, "bin/javac"))) return undefined;
   try {
@@ -59,7 +59,7 @@ export async function checkJdk(home: string): Promise<Jdk | undefined> {
   }
 }
 
-/** One working JDK per version, oldest first. Of several, `JAVA_HOME` wins, then the `PATH`. */
+/** One working JDK per version, oldest first. If a version is installed twice, `JAVA_HOME` wins, then the `PATH`. */
 export async function findJdks(env: NodeJS.ProcessEnv = process.env): Promise<Jdk[]> {
   const jdks = (await Promise.all(candidateHomes(env).map(checkJdk))).filter((jdk) => jdk !== undefined);
   return jdks

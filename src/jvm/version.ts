@@ -1,4 +1,4 @@
-/** Maven's version order, following the rules of its `ComparableVersion`. */
+/** The order of versions in Maven repositories, following the rules of Maven's `ComparableVersion`. */
 
 type Item = bigint | string | Item[];
 
@@ -85,7 +85,7 @@ function compareItems(a: Item, b: Item): number {
 
 /** -1, 0 or 1 as `a` is older than, the same as or newer than `b`. */
 export function compareVersions(a: string, b: string): number {
-  // A list is the last item of the one that holds it, so a loop goes as deep as recursion would, with no stack.
+  // A nested list is always its parent's last item, so a loop can replace recursion, and the stack cannot overflow.
   let [ours, theirs] = [parse(a), parse(b)];
   for (let index = 0; index < Math.max(ours.length, theirs.length); ) {
     const left = ours[index] ?? nullOf(theirs[index] ?? 0n);

@@ -123,7 +123,7 @@ export function ancestors(element: XmlElement): XmlElement[] {
   return element.parent ? [element.parent, ...ancestors(element.parent)] : [];
 }
 
-/** As plain ASCII, which is right in any encoding. */
+/** Escapes text as plain ASCII, which is valid in any encoding. */
 export function escapeXml(text: string): string {
   return text.replace(/[^ -~]|[<>&]/gu, (character) => `&#${character.codePointAt(0)};`);
 }

@@ -19,7 +19,7 @@ export interface MigrationRequest {
   target: { java: number; boot?: string | undefined };
   /** The project's tracked files, relative to its folder. No other file is edited. */
   files: readonly string[];
-  /** Kept across runs and projects, and shared by runs that go on at the same time. */
+  /** Kept across runs and projects, and shared by concurrent runs. */
   cacheDir: string;
   progress: (activity: string) => void;
 }

@@ -10,7 +10,7 @@ import type { MigrationRequest } from "./contract.ts";
 import type { Resolver } from "./resolve/resolver.ts";
 import { RULES } from "./rules/index.ts";
 
-/** What a rule gets, and also the means to ask the build tool. Each stage gets a new one, with the latest answers. */
+/** A rule's context, plus access to the build tool. Each stage gets a new one, with the latest classpaths. */
 export interface StageContext extends ErrorContext {
   tool: BuildTool;
   request: MigrationRequest;

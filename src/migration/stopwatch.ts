@@ -2,7 +2,7 @@ import type { Migration } from "./contract.ts";
 
 type Part = keyof Migration["seconds"];
 
-/** Splits the time since it was made among the parts of a migration. What is not timed otherwise is editing. */
+/** Measures how long each part of a migration takes. Time that belongs to no other part counts as editing. */
 export class Stopwatch {
   readonly #seconds: Migration["seconds"] = { resolve: 0, edit: 0, compile: 0, format: 0 };
   #part: Part = "edit";

@@ -65,7 +65,7 @@ describe.runIf(requireTools("java", "mvn"))("modernize with an agent", () => {
     );
     expect(git(dir, "show", `${outputs.code.branch}:${APP}`)).toContain("fetch()");
     expect(read(dir, ".modernization/modernization-summary-report.md")).toMatch(
-      /gone` stays at 1\.0.*did not get 2\.0 to green/,
+      /gone` stays at 1\.0.*could not make the build green with 2\.0/,
     );
   });
 });

@@ -1,7 +1,7 @@
 import type { Compiler, ProgramRun } from "../../jvm/build/build-runner.ts";
 import { commandOf, type Formatting } from "./formatter.ts";
 import type { Maven } from "./maven.ts";
-import { SKIP_CHECKS, SKIP_FORMAT_CHECKS, SKIP_RESOURCES } from "./skips.ts";
+import { SKIP_CHECKS, SKIP_FORMAT_CHECKS, SKIP_RESOURCES } from "./plugins.ts";
 
 type Compilation = ProgramRun & { formatterFailed: boolean };
 

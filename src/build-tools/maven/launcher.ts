@@ -16,7 +16,10 @@ async function tryLauncher(maven: Maven, command: string[], name: string): Promi
   return { command, version };
 }
 
-/** The Maven that the user named, else the project's wrapper if it works, else the installed one. Each is run to see. */
+/**
+ * Picks the Maven that the user named, or else the project's wrapper, or else the installed one. Each is run to check
+ * that it works.
+ */
 export async function chooseLauncher(maven: Maven, named: string | undefined): Promise<Launcher> {
   const wrapper = join(maven.setup.projectDir, "mvnw");
   if (named || !existsSync(wrapper)) return tryLauncher(maven, [named ?? "mvn"], "maven-version");

@@ -19,9 +19,9 @@ import { select, type XmlSpec } from "../../jvm/xml.ts";
 import { writeBytes } from "../../system/splice.ts";
 import { declarationsOf } from "./declarations.ts";
 import type { Maven } from "./maven.ts";
+import { SKIP_CHECKS, SKIP_FORMAT_CHECKS } from "./plugins.ts";
 import { interpolate, type Pom, parsePom, readPoms, sectionsOf } from "./pom.ts";
 import { appendTo, coordinatesXml, editedBytes, removeElement, setValue } from "./pom-edit.ts";
-import { SKIP_CHECKS, SKIP_FORMAT_CHECKS } from "./skips.ts";
 
 const PIT = "org.pitest:pitest-maven";
 const REPORTS = "gatewright-pit";

@@ -31,7 +31,7 @@ export function setValue({ pom, element }: Site, value: string): FileSplice {
   const content = parts.map((part) => {
     if (!part.startsWith("<")) return replaced(part, escaped);
     if (!part.startsWith("<![")) return part;
-    // A character reference counts only outside the section.
+    // A character reference works only outside a CDATA section.
     const outside = escaped.replace(/(&#\d+;)+/g, "]]>$&<![CDATA[");
     return `<![CDATA[${replaced(part.slice("<![CDATA[".length, -"]]>".length), outside)}]]>`;
   });
@@ -46,7 +46,7 @@ function indentOf(bytes: string, offset: number): string | undefined {
   return /^[ \t]*$/.test(before) ? before : undefined;
 }
 
-/** Takes its line along when nothing else stands there. Comments inside it are kept in its place. */
+/** Also removes the element's line if nothing else is on it. Comments inside the element are kept. */
 export function removeElement({ pom, element }: Site): FileSplice {
   const { bytes } = pom;
   const indent = indentOf(bytes, element.start);

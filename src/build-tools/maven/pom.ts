@@ -102,7 +102,7 @@ function propertyValue(pom: Pom, name: string): string | undefined {
 
 /** Fills in the properties that the repository's own POMs define, and leaves any other as it is. */
 export function interpolate(pom: Pom, text: string): string {
-  // Properties that each name the next one twice double the work at every level, even when the last is empty.
+  // Limit the work. Properties that each name the next one twice double it at every level, even when the last is empty.
   let size = 0;
   const fill = (part: string, within: readonly string[]): string => {
     size += part.length;

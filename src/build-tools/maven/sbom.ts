@@ -16,18 +16,19 @@ const GOALS = [
   "-Dcyclonedx.skipNotDeployed=false",
 ];
 
-/** The plugin refuses to run offline. */
+/** The goals that write the SBOM. There are none offline, where the plugin refuses to run. */
 export function sbomGoals(mavenArgs: readonly string[]): string[] {
   return mavenArgs.some((arg) => arg === "-o" || arg === "--offline") ? [] : GOALS;
 }
 
 /**
- * The project's own configuration of the plugin overrides ours, so its log is what says where the file went. Where it
- * wrote none, the dependency tree gives one.
+ * Finds the SBOM through the plugin's log, since the project's own configuration can change its path. If the plugin
+ * wrote none, builds one from the dependency tree.
  */
 export function collectSbom(log: string, modules: readonly Module[], target: string): void {
   const written = /CycloneDX: Writing and validating BOM \(JSON\): (.+)/.exec(readTail(log, 2 ** 20))?.[1];
   const json = written ? readFileSync(written.trim(), "utf8") : toJson(sbomOfTree(modules));
-  // The same JSON, spelt so that a nohttp check over the user's whole folder does not fail on libraries' home pages.
+  // Escape the slashes, which keeps the JSON's meaning. A nohttp check of the user's folder would otherwise fail on
+  // libraries' home pages.
   writeAtomic(target, json.replaceAll("http://", "http:\\/\\/"));
 }

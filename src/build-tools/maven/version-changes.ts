@@ -28,7 +28,7 @@ function editsOf(poms: readonly Pom[], { file, kind, name, from, to }: VersionCh
   return declarationsOf(pom)
     .filter(isMeant)
     .flatMap(({ element }) => {
-      // An entry of dependencyManagement cannot stand without its version, so the whole entry goes.
+      // An entry of dependencyManagement needs a version, so the whole entry is removed.
       const target = to === undefined && kind === "managed" ? element : child(element, "version");
       return target ? edit({ pom, element: target }) : [];
     });

@@ -1,4 +1,4 @@
-/** What an agent may not do to a POM. Pure. */
+/** Finds the changes to a POM that an agent may not make. Pure. */
 
 import type { ChangedFile } from "../../jvm/build/build-tool.ts";
 import { declaredBoot } from "../../jvm/stack.ts";

@@ -1,4 +1,7 @@
-/** A project's build files as they are written: what they declare, and how to edit that. Pure, but for `writeEdit`. */
+/**
+ * A project's build files as they are written: what they declare, and how to edit that. Only `filesIn` and `writeEdit`
+ * use the disk.
+ */
 
 import { statSync } from "node:fs";
 import { join } from "node:path";
@@ -88,7 +91,10 @@ export interface FileSplice extends Splice {
   file: string;
 }
 
-/** The splices that make a change, which are none if it is already made. Or why the tool cannot make it. */
+/**
+ * The splices that make a change, or the reason why the tool cannot make it. The list is empty if the change is already
+ * made.
+ */
 export type BuildEdit = readonly FileSplice[] | { cannot: string };
 
 /** Gives a file's bytes by its path from the project's folder, or `undefined` when there is no such file. */

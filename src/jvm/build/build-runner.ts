@@ -19,7 +19,7 @@ export interface RunnerSetup {
   projectDir: string;
   logDir: string;
   timeoutSeconds: number;
-  /** Is told what the running build is doing, a few times a second. */
+  /** Called a few times a second with what the build is doing. */
   progress: (activity: string) => void;
 }
 
@@ -29,7 +29,7 @@ export interface ProgramRun {
   failure: Failure | undefined;
 }
 
-/** A parent and BOMs from the given repositories, with nothing of the project's on top. */
+/** A platform is a parent and BOMs from the given repositories, without any of the project's own overrides. */
 export interface PlatformQuery {
   repositories: readonly RemoteRepository[];
   parent?: Coordinates | undefined;
@@ -37,7 +37,7 @@ export interface PlatformQuery {
 }
 
 export interface DownloadQuery extends PlatformQuery {
-  /** One that has no version gets the platform's. */
+  /** A dependency without a version gets the platform's version. */
   dependencies: readonly Coordinates[];
   /** Leaves out what the dependencies themselves depend on. */
   alone?: boolean;
@@ -108,7 +108,7 @@ export interface BuildRunner {
   downloadBoot(version: string, modules: readonly Module[], cacheDir: string): Promise<void>;
   artifactStore(cacheDir: string): ArtifactStore;
 
-  /** `onWork` is told whenever a run turns from formatting to compiling, or back. */
+  /** Calls `onWork` whenever a run switches between formatting and compiling. */
   compiler(modules: readonly Module[], files: BuildFiles, onWork: (work: "format" | "compile") => void): Compiler;
   /** Runs the project's formatter, if its build checks formatting. */
   format(modules: readonly Module[]): Promise<void>;

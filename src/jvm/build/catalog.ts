@@ -6,7 +6,7 @@ import { Management, type Module, repositoriesOf } from "./module.ts";
 const Versioned = z.object({ name: z.string(), version: z.string() });
 type Versioned = z.infer<typeof Versioned>;
 
-/** A parent from outside the repository, and the imported BOMs. `poms` lists the build files that use just these. */
+/** A parent from outside the repository, and the imported BOMs. `poms` lists the build files that use exactly these. */
 const Platform = z.object({ parent: z.optional(Versioned), boms: z.array(Versioned), poms: z.array(z.string()) });
 export type Platform = z.infer<typeof Platform>;
 
@@ -55,7 +55,7 @@ export function managementFor(catalog: Catalog, buildFile: string): Management |
   return catalog.find(({ poms }) => poms.includes(buildFile))?.management;
 }
 
-/** All platforms as one. Where they disagree, the first wins. */
+/** Merges all platforms. Where they disagree, the first wins. */
 export function mergedManagement(catalog: Catalog): Management {
   const all = catalog.map(({ management }) => management).reverse();
   const distinct = <T extends { name: string }>(list: T[]): T[] => [

@@ -3,9 +3,9 @@ import type { Splice } from "../../system/splice.ts";
 
 /** One key that a file sets. A list is one entry. Offsets are those of the file's bytes. */
 export interface Setting {
-  /** In full, spelt as the file spells it. */
+  /** The full key, spelt as in the file. */
   key: string;
-  /** A list is given as it is written. */
+  /** For a list, its text as it is written. */
   value: string;
   /** Which of the file's documents holds it, from 0. */
   document: number;
@@ -18,14 +18,14 @@ export interface Setting {
 export interface ConfigFormat {
   /** `undefined` when the text does not parse, or is past a limit. */
   read(bytes: string): Setting[] | undefined;
-  /** The limit that a text which cannot be read is past, if that is why. */
+  /** The limit that the text exceeds, if that is why it cannot be read. */
   limitPassed(bytes: string): Limit | undefined;
   rename(bytes: string, setting: Setting, key: string): Splice[] | undefined;
-  /** Adds to a document that applies whatever the profile, which is created if need be. */
+  /** Adds the key to a document that applies in every profile. Creates that document if there is none. */
   add(bytes: string, key: string, value: string, comment?: string): Splice[] | undefined;
 }
 
-/** The settings of the documents that no profile or platform switches on. */
+/** The settings that always apply: those of documents that depend on no profile or platform. */
 export function unconditional<T extends Pick<Setting, "key" | "document">>(settings: readonly T[]): T[] {
   const conditions = settings.filter(({ key }) => /^spring\.(config\.activate\.|profiles$)/.test(key));
   const conditional = new Set(conditions.map(({ document }) => document));

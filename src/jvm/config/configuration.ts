@@ -28,7 +28,7 @@ export class Configuration {
     this.#workspace = workspace;
   }
 
-  /** A file of another name counts when it sets a key in one of Boot's own namespaces. */
+  /** A file with a non-standard name is included if it sets a key in one of Boot's own namespaces. */
   files(): Source[] {
     return this.#workspace
       .sources(/\.(properties|ya?ml)$/)
@@ -39,7 +39,7 @@ export class Configuration {
       );
   }
 
-  /** The settings of one file as it is now. One that does not parse is reported, and has none. */
+  /** The current settings of one file. If it does not parse, reports that and returns none. */
   settings(path: string): Setting[] {
     const settings = formatOf(path).read(this.#workspace.read(path));
     if (settings) return settings;
@@ -60,7 +60,7 @@ export class Configuration {
     });
   }
 
-  /** The default files that set the key whatever the profile. */
+  /** The default files that set the key in every profile. */
   alwaysSetting(key: string): Source[] {
     return this.#defaultFiles().filter(({ path }) => this.#alwaysSets(path, key));
   }
@@ -92,7 +92,10 @@ export class Configuration {
     this.#workspace.create(this.#newFileOf(module), text, { kind: "key", ...reason });
   }
 
-  /** Boot reads only the first file of a name on the classpath, so the new one must not hide a dependency's. */
+  /**
+   * Boot reads only the first file with a given name on the classpath, so the new file must not hide one in a
+   * dependency.
+   */
   #newFileOf(module: Module): string {
     const hides = this.#defaultFiles().some(
       (each) =>

@@ -11,7 +11,7 @@ function limitPassed(bytes: string): Limit | undefined {
   return bytes.length > LIMITS.configFile.most ? LIMITS.configFile : undefined;
 }
 
-/** The settings, and where each `#---` stands. For Boot, one that is indented is only a comment. */
+/** Finds the settings, and each `#---` that separates documents. Boot treats an indented `#---` as a comment. */
 function scan(bytes: string): { settings: Setting[]; separators: number[] } | undefined {
   if (limitPassed(bytes)) return undefined;
   const [settings, separators]: [Setting[], number[]] = [[], []];
@@ -44,7 +44,7 @@ export const propertiesFormat: ConfigFormat = {
       return [{ start: first.start, end: first.start, text: [...lines, "#---", ""].join(newline) }];
     const at = separators[0] ?? bytes.length;
     const lead = breakBefore(bytes, at);
-    // A value that ends in a backslash would take the next line for its own.
+    // A value that ends in a backslash would continue on the added line.
     const isOpen = scan(`${bytes.slice(0, at)}${lead}x`)?.settings.at(-1)?.key !== "x";
     return [{ start: at, end: at, text: lead + (isOpen ? newline : "") + lines.join(newline) + newline }];
   },

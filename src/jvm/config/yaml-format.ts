@@ -8,7 +8,7 @@ function read(bytes: string): Setting[] | undefined {
     .flatMap(({ setting }) => setting ?? []);
 }
 
-/** Before the line break. */
+/** The offset of the line's end, before its line break. */
 function lineEnd(bytes: string, offset: number): number {
   return offset + bytes.slice(offset).search(/\r?\n|$/);
 }
@@ -17,7 +17,7 @@ function columnOf(bytes: string, entry: YamlEntry): number {
   return entry.start - lineStart(bytes, entry.start);
 }
 
-/** Where an entry's lines start, with the comments directly above it. Those that open the file stay where they are. */
+/** Where an entry starts, including the comments directly above it, but not the comments at the top of the file. */
 function blockStart(bytes: string, entry: YamlEntry): number {
   const own = lineStart(bytes, entry.start);
   const top = lineStart(bytes, 0);
@@ -99,7 +99,7 @@ function locate(bytes: string, setting: Setting): { root: YamlEntry; entry: Yaml
   return root && entry && { root, entry };
 }
 
-/** Gives the splices only when the file then sets exactly what is expected. */
+/** Returns the splices only if the edited file sets exactly the expected keys and values. */
 function verified(
   bytes: string,
   splices: Splice[],
@@ -114,7 +114,7 @@ function verified(
   return after && digest(after) === digest(expected) ? splices : undefined;
 }
 
-/** `home` or an ancestor of it that has the branch's name, and does not hold the branch. */
+/** Finds the mapping that has the same name as `branch` but does not contain it, among `home` and its ancestors. */
 function namesakeOf(branch: YamlEntry, home: YamlEntry | undefined): YamlEntry | undefined {
   if (!home?.parent || (home.start <= branch.start && branch.end <= home.end)) return undefined;
   return home.path.at(-1) === branch.path.at(-1) ? home : namesakeOf(branch, home.parent);
@@ -125,7 +125,10 @@ function commentsAbove(bytes: string, entry: YamlEntry, comments: readonly strin
   return [{ start: entry.start, end: entry.start, text }];
 }
 
-/** The comments that go with the entry. What was said of a whole mapping goes above its namesake in the new place. */
+/**
+ * The comments that move with the entry. A comment on a whole mapping goes above the mapping of the same name in the
+ * new place.
+ */
 function commentsOf(
   bytes: string,
   branch: YamlEntry,
@@ -198,7 +201,7 @@ export const yamlFormat: ConfigFormat = {
       verified(bytes, [{ start: at, end: at, text: lines }], [...others, added]);
     if (document !== undefined) return insert(lineEnd(bytes, home.end), newline + text, settings);
     if (settings.length === 0) return insert(bytes.length, breakBefore(bytes, bytes.length) + text + newline, []);
-    // Every document is a profile's, and goes on overriding a new one above it.
+    // Every existing document belongs to a profile. Put the new one first, so that they still override it.
     const separator = /^---/m.test(bytes.slice(lineStart(bytes, 0), settings[0]?.start)) ? "" : `---${newline}`;
     const shifted = settings.map((each) => ({ ...each, document: each.document + 1 }));
     return insert(lineStart(bytes, 0), text + newline + separator, shifted);

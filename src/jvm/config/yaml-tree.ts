@@ -8,10 +8,10 @@ export interface YamlEntry {
   path: string[];
   parent: YamlEntry | undefined;
   children: YamlEntry[];
-  /** Of the key. */
+  /** Where the key starts. */
   start: number;
   keyEnd: number;
-  /** Of the value. */
+  /** Where the value ends. */
   end: number;
   /** Whether its lines can be cut and pasted: not within braces, and not shared through an anchor. */
   movable: boolean;
@@ -72,7 +72,7 @@ function addChildren(parent: YamlEntry, map: YAMLMap, bytes: string, document: n
   if (!map.flow) parent.end = parent.children.at(-1)?.end ?? parent.end;
 }
 
-/** Stops at the limit, where the library would go on until its stack overflows. */
+/** Throws at the nesting limit. The library itself would continue until its stack overflows. */
 function* tokensOf(text: string): Generator<CST.Token> {
   const parser = new Parser();
   for (const lexeme of new Lexer().lex(text)) {

@@ -15,7 +15,7 @@ export function readIfTracked(workspace: Workspace, path: string): string | unde
   return workspace.files(/./).includes(path) ? workspace.read(path) : undefined;
 }
 
-/** Adds lines to the end of a file. One that has to be created gets `newline`. Says whether anything changed. */
+/** Adds lines to the end of a file. A new file uses `newline` as its line break. Returns whether anything changed. */
 export function appendLines(
   workspace: Workspace,
   path: string,

@@ -16,7 +16,7 @@ export interface Source {
   scope: Scope;
 }
 
-/** Why an edit is made. Without `evidence`, the workspace's citation stands in. */
+/** Why an edit is made. `evidence` defaults to the link given to `Workspace.citing`. */
 export interface Reason {
   summary: string;
   evidence?: string | undefined;
@@ -31,13 +31,13 @@ export interface Note extends Reason {
 interface WorkspaceState {
   files: Set<string>;
   sources: Map<string, Source>;
-  /** Most are data that nothing asks for, so one is reported only when it is. */
+  /** Files over the size limit. Most are data files, so one is reported only when a search matches it. */
   tooLarge: string[];
   changes: Change[];
   /** By file, then by message. */
   findings: Map<string, Map<string, { finding: Finding; subject: string | undefined }>>;
   created: string[];
-  /** Every mechanism and rule scans the sources, so their text is kept, up to a limit. */
+  /** Every stage and rule scans the sources, so their text is cached, up to a limit. */
   texts: Map<string, string>;
   textBytes: number;
 }
@@ -175,7 +175,7 @@ export class Workspace {
     this.#state.textBytes = 0;
   }
 
-  /** Writes at once, so offsets are stale afterwards. Says whether the file changed. */
+  /** Writes the file at once, so earlier offsets are out of date afterwards. Returns whether the file changed. */
   edit(path: string, splices: readonly Splice[], ...notes: Note[]): boolean {
     const before = this.read(path);
     const after = applySplices(before, splices);
@@ -216,8 +216,8 @@ export class Workspace {
   }
 
   /**
-   * The same message about the same file is kept once. Its line follows later edits. With a `subject`, it lapses when
-   * the file no longer holds that text, because something else has fixed it.
+   * Records a finding, once for each message and file. Its line number follows later edits. If `subject` is given, the
+   * finding is dropped once the file no longer contains that text, because something else has fixed it.
    */
   report(finding: Finding, subject?: string): void {
     const byMessage = this.#state.findings.get(finding.file) ?? new Map();

@@ -44,7 +44,7 @@ const PRIMITIVES: Record<string, string> = {
   Z: "boolean",
   V: "void",
 };
-/** The bytes that a constant takes after its tag, for those that we skip. */
+/** The size in bytes, after its tag, of each kind of constant that we skip. */
 const CONSTANT_SIZES: Record<number, number> = {
   4: 4,
   5: 8,
@@ -73,7 +73,7 @@ class ClassReader {
   readonly #bytes: Buffer;
   readonly #constants: (string | number)[] = [];
   #at = 0;
-  /** One long constant can be named many times. */
+  /** Counts the text read so far. One long constant can be referred to many times, so the file's size is no bound. */
   #textRead = 0;
 
   constructor(bytes: Buffer) {

@@ -1,4 +1,4 @@
-/** Classes go by their binary names with dots, such as `java.util.Map$Entry`. */
+/** Takes a binary name with dots, such as `java.util.Map$Entry`. */
 export function packageOf(name: string): string {
   return name.slice(0, Math.max(0, name.lastIndexOf(".")));
 }

@@ -2,7 +2,7 @@ import type { ClassShape, Member } from "./class-file.ts";
 import { packageOf } from "./class-names.ts";
 import type { Jar } from "./jar.ts";
 
-/** Jars in Maven's order. It knows neither the JDK's classes nor the project's own. */
+/** Jars in classpath order. It contains neither the JDK's classes nor the project's own. */
 export class Classpath {
   readonly jars: readonly Jar[];
   readonly #byPackage = new Map<string, Jar[]>();
@@ -43,7 +43,7 @@ export class Classpath {
     return [...names].flatMap((name) => this.shape(name) ?? []);
   }
 
-  /** With those that it inherits. */
+  /** The members of the class, including inherited ones. */
   members(className: string): Member[] {
     return this.hierarchy(className).flatMap(({ name, members }) =>
       members.filter((member) => name === className || member.name !== "<init>"),

@@ -6,7 +6,10 @@ import { type ClassShape, readClassFile } from "./class-file.ts";
 import { packageOf, simpleNameOf } from "./class-names.ts";
 import { listZip, readZipEntry, type ZipEntry } from "./zip.ts";
 
-/** Each package's simple names are one string, with a space around each: a tenth of the memory that sets would take. */
+/**
+ * A package's class names are stored as one string, with a space around each name. Sets would take ten times the
+ * memory.
+ */
 const JarIndex = z.object({ packages: z.array(z.tuple([z.string(), z.string()])), resources: z.array(z.string()) });
 type JarIndex = z.infer<typeof JarIndex>;
 
@@ -60,7 +63,7 @@ export class Jar implements JarFile {
     this.resources = index?.resources ?? [];
   }
 
-  /** As evidence names it. */
+  /** The name that the change log uses for this jar. */
   get label(): string {
     return `${this.name}:${this.version}`;
   }

@@ -9,7 +9,7 @@ function filesBelow(dir: string, enter: (name: string) => boolean): string[] {
   });
 }
 
-/** Files that a module's build wrote, wherever its plugins were told to put them. Copied resources are not among them. */
+/** The files that a module's build wrote, wherever its plugins put them. Copied resources are left out. */
 export function outputFiles(projectDir: string, module: Module, name: RegExp): string[] {
   return filesBelow(join(projectDir, module.buildDir), (folder) => !/^((test-)?classes|node_modules)$/.test(folder))
     .filter((path) => name.test(path.slice(path.lastIndexOf("/") + 1)))

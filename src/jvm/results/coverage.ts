@@ -34,8 +34,9 @@ export async function fetchJacoco(runner: BuildRunner, repositories: readonly Re
 }
 
 /**
- * The JVM option that attaches the agent. It goes through `JAVA_TOOL_OPTIONS`, because a build that sets its own test
- * options silently drops any other way. The build tool's JVM gets it too, so only the project's packages are measured.
+ * The JVM option that attaches JaCoCo's agent. It is passed through `JAVA_TOOL_OPTIONS`, because a build with its own
+ * test options would silently drop it otherwise. The build tool's JVM gets it too, so it is limited to the project's
+ * packages.
  */
 export function agentOption(
   jars: JacocoJars,
@@ -78,7 +79,7 @@ export interface CoverageRequest {
   reportDir: string;
 }
 
-/** Holds every data file against every module's classes, so that a test counts for the code of other modules too. */
+/** Applies every data file to every module's classes, so that a test also counts for the code of other modules. */
 export async function measureCoverage(setup: RunnerSetup, request: CoverageRequest): Promise<ClassCoverage[]> {
   const modules = request.modules
     .map(({ name, sourceDir, classesDir }) => ({
@@ -95,7 +96,8 @@ export async function measureCoverage(setup: RunnerSetup, request: CoverageReque
     return readJacocoReport(report, some);
   };
 
-  // One JVM does for all, unless two modules share a name: JaCoCo merges such source files, and refuses such classes.
+  // One JaCoCo run covers all modules, unless two have a file of the same name. JaCoCo would merge such source files,
+  // and refuse such classes.
   const sources = modules.flatMap((module) => module.sources);
   try {
     if (modules.length > 1 && new Set(sources).size === sources.length) return await measure("jacoco", modules);

@@ -11,18 +11,18 @@ export const Mutant = z.object({
   line: z.int(),
   description: z.string(),
   status: z.enum(["detected", "survived", "uncovered"]),
-  /** Its instruction, which tells alike mutants of one line apart. */
+  /** The index of its instruction, which distinguishes similar mutants of one line. */
   index: z.optional(z.string()),
   /** The first test that killed it, as `Class#method`. */
   killedBy: z.optional(z.string()),
 });
 export type Mutant = z.infer<typeof Mutant>;
 
-/** Limits a run of PIT to some classes, and has it trace which tests run which code. */
+/** Limits a run of PIT to some classes, and makes it record which tests run which code. */
 export interface Focus {
-  /** Outermost classes. All, when absent. */
+  /** Outermost classes. Absent means all classes. */
   classes: readonly string[] | undefined;
-  /** Without this, PIT only traces. */
+  /** When false, PIT only records which tests run which code. */
   mutates: boolean;
 }
 

@@ -23,9 +23,9 @@ export const TEST_REPORT = /^TEST-.+\.xml$/;
 const MAX_MESSAGE = 300;
 const CONTEXT = /^(?:Failed to load ApplicationContext|ApplicationContext failure threshold.*? load context) for (.*)/s;
 
-/** Spring loads a broken context once, and fails each later test of it with no cause. */
+/** Spring tries to load a broken context only once. Later tests that use it fail without naming the cause. */
 interface ContextFailure {
-  /** Its configuration, without what differs from one test class to the next. */
+  /** The context's configuration, without the parts that differ between test classes. */
   context: string;
   isRepeat: boolean;
 }
@@ -36,7 +36,7 @@ function contextFailureOf({ children }: XmlElement): ContextFailure | undefined 
   return context === undefined ? undefined : { context, isRepeat: !message.startsWith("Failed") };
 }
 
-/** The innermost place in the project's other classes that the failure came through. */
+/** The innermost frame of the stack trace that is in one of the project's other classes. */
 function originOf(trace: string, suite: string): string | undefined {
   const root = suite.split(".").slice(0, -1).slice(0, 3).join(".");
   const frames = trace
@@ -71,7 +71,7 @@ function testCaseOf(element: XmlElement, module: string, suite: string): TestCas
   };
 }
 
-/** Every test in the Surefire and Failsafe reports that the modules' build folders hold. */
+/** Every test in the JUnit XML reports in the modules' build folders. */
 export async function readTestReports(projectDir: string, modules: readonly Module[]): Promise<TestCase[]> {
   const tests: [TestCase, ContextFailure | undefined][] = [];
   for (const module of modules) {

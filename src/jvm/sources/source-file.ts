@@ -91,7 +91,9 @@ export abstract class SourceFile<Part extends Span = Span> implements Source {
     return lineEnding(this.bytes);
   }
 
-  /** Whether the simple name of `className` means that class here, by an import of it or of its package. */
+  /**
+   * Whether the simple name of `className` refers to that class here, through an import of the class or its package.
+   */
   sees(className: string): boolean {
     const simpleName = simpleNameOf(className);
     const named = this.imports.find(({ name }) => simpleNameOf(name) === simpleName);

@@ -22,7 +22,10 @@ export type ClasspathOf = (module: Module, scope?: Scope | "runtime") => Classpa
 export interface Editors {
   workspace: Workspace;
   build: BuildEditor;
-  /** The sources in every language that we can edit. Prefer these: what is written for them works in any language. */
+  /**
+   * The sources in every language that we can edit. Prefer these to `java`: a rule that uses them works in any
+   * language.
+   */
   sources: Sources;
   /** The Java sources, with their syntax trees. */
   java: Sources<JavaFile>;
@@ -35,7 +38,7 @@ export interface BuildContext extends Editors {
   to: Release;
   /** The JDK that builds the result. It may be newer than `to.java`. */
   jdk: number;
-  /** As they were before the migration. */
+  /** The modules as they were before the migration. */
   modules: readonly Module[];
   /** What the outside parent and BOMs manage. */
   managedBefore: Management;
@@ -52,7 +55,7 @@ export interface CodeContext extends BuildContext {
 }
 
 export interface ErrorContext extends CodeContext {
-  /** Of the latest compilation. */
+  /** The errors of the latest compilation. */
   errors: readonly CompileError[];
 }
 

@@ -1,7 +1,7 @@
 import { editEach, type NotedSplice } from "../edit/text-edits.ts";
 import type { BuildContext } from "./context.ts";
 
-/** Options with which a JVM refuses to start, by the first JDK that does. */
+/** Options that keep a JVM from starting, each with the first JDK that refuses it. */
 const FATAL_OPTIONS: readonly (readonly [jdk: number, option: RegExp])[] = [
   [
     17,

@@ -2,7 +2,7 @@ function github(repository: string): (tag: string, path: string) => string {
   return (tag, path) => `https://github.com/${repository}/blob/${tag}/${path}`;
 }
 
-/** A file of an upstream repository at a release tag, so that the link keeps saying what the rule was taken from. */
+/** Links to a file of an upstream repository at a release tag, so that the linked text never changes. */
 export const inBoot = github("spring-projects/spring-boot");
 export const inFramework = github("spring-projects/spring-framework");
 export const inSecurity = github("spring-projects/spring-security");

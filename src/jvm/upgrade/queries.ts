@@ -8,7 +8,7 @@ export function reaches({ boot }: Release, line: string): boolean {
   return boot !== undefined && compareVersions(lineOf(boot), line) >= 0;
 }
 
-/** A property or a range is never below anything. */
+/** Whether the version is older than `floor`. False for a property or a range. */
 export function isBelow(version: string | undefined, floor: string): boolean {
   return version !== undefined && /^\d/.test(version) && compareVersions(version, floor) < 0;
 }

@@ -2,15 +2,16 @@ import type { BuildContext, CodeContext, ErrorContext } from "./context.ts";
 import { reaches } from "./queries.ts";
 
 /**
- * A change that cannot be derived from the old and new jars. A rule has a function for each moment at which it acts.
- * Each must change nothing when it runs a second time. Its `source` is the evidence of its edits and the link of its findings.
+ * A change that cannot be derived from the old and new jars. A rule has one function for each point in the migration at
+ * which it acts. Each function must change nothing when it runs a second time. The rule's `source` is cited in its
+ * edits and findings.
  */
 export interface Rule {
   /** In kebab-case. */
   id: string;
   /**
-   * It applies to an upgrade from below the Boot line, such as `4.0`, to it or above. `any` stands for every change of
-   * that version.
+   * The rule applies when the upgrade starts below this Boot line, such as `4.0`, and ends at or above it. `any` means
+   * every change of that version.
    */
   crossing: { boot?: string; java?: "any" };
   /** The upstream release note, migration guide or source that it comes from. */

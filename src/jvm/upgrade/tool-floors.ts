@@ -2,7 +2,10 @@ import type { Note } from "../edit/workspace.ts";
 import type { BuildContext } from "./context.ts";
 import { isBelow } from "./queries.ts";
 
-/** The oldest release of a tool that works on each JDK, by the tool's own changelog or history. */
+/**
+ * A floor is the oldest release of a tool that works on a JDK. They are keyed by JDK, and come from the tool's own
+ * changelog or history.
+ */
 export type Floors = Record<number, string>;
 
 export interface ToolFloors {
@@ -11,7 +14,7 @@ export interface ToolFloors {
   floors: Floors;
   /** The property through which Boot manages its version. */
   property?: string;
-  /** What counts is the Java release of the class files that it reads, and not the JDK that runs it. */
+  /** Its floor depends on the Java release of the class files that it reads, not on the JDK that runs it. */
   readsClassFiles?: boolean;
 }
 
@@ -66,7 +69,7 @@ export interface Raise {
   note: Note;
 }
 
-/** Gives nothing when `from` is already high enough. */
+/** Returns `undefined` when `from` is already high enough. */
 export function raiseTo(
   name: string,
   from: string | undefined,

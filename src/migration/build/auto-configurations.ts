@@ -16,11 +16,11 @@ import type { Need } from "./needs.ts";
 
 const CONDITION = "org.springframework.boot.autoconfigure.condition.ConditionalOn";
 
-/** Declared for their classes, and not for anything that Boot would set up. */
+/** Projects declare these libraries for their classes, not for anything that Boot configures. */
 const GENERAL = /^(org\.springframework:spring-(web|context|core|tx|test)$|jakarta\.|javax\.|aopalliance:)/;
 
-/** Code that counts on an auto-configuration without naming any class of Boot's. */
-const RELIANCES: Record<string, RegExp> = {
+/** Patterns of code that relies on an auto-configuration without naming any of Boot's classes. */
+const IMPLICIT_USES: Record<string, RegExp> = {
   CacheAutoConfiguration: /^\s*@EnableCaching\b/m,
   RestClientAutoConfiguration: /[(,]\s*(final\s+)?RestClient\.Builder\s+\w+\s*[,)]|\bRestClient\.Builder\s+\w+\s*;/,
   WebClientAutoConfiguration: /[(,]\s*(final\s+)?WebClient\.Builder\s+\w+\s*[,)]|\bWebClient\.Builder\s+\w+\s*;/,
@@ -60,7 +60,7 @@ function oldTriggersOf(classpath: Classpath): Set<string> {
   return new Set(lists.flatMap((list) => list.trim().split(",")).map(simpleNameOf));
 }
 
-/** A module's side of the upgrade. */
+/** One module, with what is needed to check its auto-configurations. */
 interface ModuleUpgrade {
   context: CodeContext;
   boot: BootCatalog;
@@ -71,7 +71,7 @@ interface ModuleUpgrade {
 interface Use {
   why: string;
   scope?: Scope;
-  /** A declared dependency that the starter may stand in for. */
+  /** A declared dependency that the starter may replace. */
   library?: string;
   withoutStarter?: true;
 }
@@ -121,7 +121,7 @@ function declaredUse(upgrade: ModuleUpgrade, configuration: AutoConfiguration): 
   const { jar, optIn, triggers } = configuration;
   const now = context.after(module);
   const isTest = jar.name.endsWith("-test");
-  // It only joins two modules, such as a library's health indicator, and the other is absent too.
+  // It only connects two modules, as a library's health indicator does, and the other module is absent too.
   const joins = !isTest && triggers.some((each) => context.bootModules.has(each) && !now.has(each) && !jar.has(each));
   if (optIn || joins) return undefined;
   const declared = module.dependencies.map(({ name }) => name);
@@ -145,7 +145,7 @@ function configuredUse({ jar }: AutoConfiguration, orphans: readonly ConfigEntry
 }
 
 function codedUse({ context, module }: ModuleUpgrade, { name }: AutoConfiguration): Use | undefined {
-  const reliance = RELIANCES[simpleNameOf(name)];
+  const reliance = IMPLICIT_USES[simpleNameOf(name)];
   const users = reliance ? context.sources.mentioning(reliance, module) : [];
   const user = users.find(({ scope }) => scope === "main") ?? users[0];
   return user && { why: `${user.path} relies on it`, scope: user.scope };
@@ -193,7 +193,10 @@ function needsOf(
     });
 }
 
-/** Boot's modules for the libraries that the old Boot configured by their mere presence, and that the project uses. */
+/**
+ * The Boot modules to add for libraries that the project uses, and that the old Boot configured just because they were
+ * present.
+ */
 export function lostAutoConfigurations(context: CodeContext, boot: BootCatalog): Need[] {
   const candidates = context.bootModules.jars.flatMap(autoConfigurationsOf);
   if (candidates.length === 0) return [];

@@ -2,7 +2,7 @@ import { isBoot } from "../../jvm/stack.ts";
 import type { CodeContext } from "../../jvm/upgrade/context.ts";
 import type { BootCatalog } from "../resolve/boot-release.ts";
 
-/** A starter's own POM says when another has taken its place. */
+/** Replaces each starter whose published POM says that it is deprecated in favour of another. */
 export function replaceDeprecatedStarters({ build, managedAfter }: CodeContext, boot: BootCatalog): void {
   build.each(
     ({ kind, name }) => kind === "dependency" && isBoot(name),

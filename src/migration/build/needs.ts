@@ -13,9 +13,9 @@ export interface Need {
   scope: Scope;
   jar: Jar;
   evidence: string;
-  /** A declared library that the starter brings, and can stand in for. */
+  /** A declared library that the starter includes, and can replace. */
   library?: string | undefined;
-  /** The project has chosen its own libraries, and the starter would bring others. */
+  /** Add the module without its starter: the project has chosen its own libraries, and the starter would add others. */
   withoutStarter?: boolean | undefined;
 }
 
@@ -54,7 +54,7 @@ export async function meetNeeds(
     boot && isBoot(need.jar.name) ? providerOf(boot, need) : undefined;
   await boot?.fetch([...new Set(needs.flatMap((need) => starterOf(need) ?? []))]);
   const brings = (need: Need): string[] => [...(boot?.brings(starterOf(need) ?? need.jar.name) ?? [])];
-  // What brings the most goes first, and a module before those that depend on it, so that later needs are already met.
+  // Start with what includes the most, and with a module before its dependents. Later needs are then often met already.
   const rank = (need: Need): number[] => [
     need.scope === "main" ? 0 : 1,
     context.modules.findIndex(({ name }) => name === need.module.name),

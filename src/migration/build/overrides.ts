@@ -5,11 +5,14 @@ import type { BuildContext } from "../../jvm/upgrade/context.ts";
 import { isBelow } from "../../jvm/upgrade/queries.ts";
 import { majorOf } from "../../jvm/version.ts";
 
-/** Libraries that Boot is compiled against closely enough that an older minor release fails to link. */
+/** Boot is tied so closely to these libraries that an older minor release fails to link. */
 const COUPLED =
   /spring|hibernate|jackson|tomcat|jetty|netty|reactor|micrometer|junit(?!:junit|\.version)|mockito|byte-?buddy|slf4j|logback|log4j2|logging\.log4j|jakarta|snakeyaml|flyway|liquibase|thymeleaf|kafka|lettuce|mongodb|hikari|assertj|aspectj|selenium|json-?path|jooq|kotlin/i;
 
-/** Other pins are left to the later stages, which verify each change by a build of its own. */
+/**
+ * Whether the pinned version would break the new Boot. Other pins are left to the worklist, which verifies each change
+ * with a build.
+ */
 function wouldBreak(name: string, pinned: string | undefined, managed: string | undefined): boolean {
   if (!pinned || !managed || !isBelow(pinned, managed)) return false;
   return COUPLED.test(name) || majorOf(pinned) < majorOf(managed);

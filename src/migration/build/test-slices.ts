@@ -10,7 +10,7 @@ function needsOf({ java, workspace, before, after, bootModules }: CodeContext, m
   const [old, now] = [before(module), after(module)];
   const tests = java.mentioning(BOOT_TEST_IMPORT, module);
   const imported = new Set(tests.flatMap(({ path }) => workspace.read(path).match(BOOT_TEST_IMPORT) ?? []));
-  // A slice that the old Boot had under the same name has not lost anything to a module of its own.
+  // Skip a slice that the old Boot had under the same name: none of its parts moved to a separate module.
   const slices = [...imported]
     .flatMap((name) => (old.has(name) ? [] : (now.shape(name) ?? [])))
     .filter(({ annotations }) => annotations.has(SLICE));

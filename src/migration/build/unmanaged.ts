@@ -5,7 +5,7 @@ import { isBoot } from "../../jvm/stack.ts";
 import type { BuildContext } from "../../jvm/upgrade/context.ts";
 import { reaches } from "../../jvm/upgrade/queries.ts";
 
-/** Each may start Maven, so they are asked only when a dependency is left without a version. */
+/** Each lookup may start the build tool, so they are used only when a dependency has lost its managed version. */
 export interface Lookups {
   /** Where the newest release of each artifact relocates it to, by `group:artifact`. */
   relocations(names: readonly string[]): Promise<Map<string, string>>;
@@ -13,7 +13,7 @@ export interface Lookups {
   skipped(): Promise<Management[]>;
 }
 
-/** Renames that neither the names nor a relocation give away. Boot's BOM dropped each key when it took up the value. */
+/** Renames that cannot be derived from the names or from a relocation. Boot's BOM replaced each key with its value. */
 const RENAMED: Record<string, string> = {
   "org.springframework.boot:spring-boot-starter-aop": "org.springframework.boot:spring-boot-starter-aspectj",
   "org.hibernate.orm:hibernate-jpamodelgen": "org.hibernate.orm:hibernate-processor",
@@ -26,7 +26,7 @@ const RENAMED: Record<string, string> = {
   "com.sun.mail:jakarta.mail": "org.eclipse.angus:jakarta.mail",
 };
 
-/** The old artifact held the API and its implementation, which are now apart. */
+/** The old artifact contained both the API and its implementation. They are now separate artifacts. */
 const SPLIT_APIS: Record<string, string> = {
   "javax.servlet:jstl": "jakarta.servlet.jsp.jstl:jakarta.servlet.jsp.jstl-api",
 };
@@ -67,11 +67,13 @@ function successorOf(name: string, { managedBefore, managedAfter }: BuildContext
   const exact = alike.filter((each) => artifactOf(each) === artifactOf(name));
   const [only, ...others] = exact.length > 0 ? exact : alike;
   return only && others.length === 0
-    ? [only, "The old BOM managed the one, and the new BOM manages the other in its place"]
+    ? [only, "The new BOM manages the new artifact in place of the old one"]
     : undefined;
 }
 
-/** Libraries and generated code still need these two `javax` APIs long after the project's own code has moved on. */
+/**
+ * Libraries and generated code still need these two `javax` APIs after the project's own code has moved to `jakarta`.
+ */
 function isStillNeeded(name: string, { java, modules }: BuildContext): boolean {
   if (name === "javax.annotation:javax.annotation-api") return java.mentioning("javax.annotation").length === 0;
   if (name !== "javax.xml.bind:jaxb-api") return false;

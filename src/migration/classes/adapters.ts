@@ -5,9 +5,12 @@ import type { Node } from "../../jvm/sources/java/parser.ts";
 import { ownerOf } from "../../jvm/sources/java/syntax.ts";
 import type { CodeContext } from "../../jvm/upgrade/context.ts";
 import type { ClassMoves } from "./class-moves.ts";
-import { suspectsIn } from "./source-classes.ts";
+import { changedClassesIn } from "./source-classes.ts";
 
-/** The interface that a deprecated class only filled in, once the interface has bodies for all its methods itself. */
+/**
+ * The interface that a deprecated adapter class implemented, if that interface now has default bodies for all its
+ * methods.
+ */
 function interfaceOf(
   { before, after }: CodeContext,
   classMoves: ClassMoves,
@@ -59,7 +62,7 @@ export function replaceAdapter(file: JavaFile, adapter: string, contract: string
 /** A class that extended a removed adapter implements the adapter's interface. */
 export function replaceAdapters(context: CodeContext, classMoves: ClassMoves): void {
   const adaptersIn = (bytes: string, source: Source): [string, string][] =>
-    [...(/(Adapter|Support)\b/.test(bytes) ? suspectsIn(bytes, source, classMoves) : [])].flatMap(
+    [...(/(Adapter|Support)\b/.test(bytes) ? changedClassesIn(bytes, source, classMoves) : [])].flatMap(
       (className): [string, string][] => {
         const contract = interfaceOf(context, classMoves, source, className);
         return contract ? [[className, contract]] : [];
@@ -68,7 +71,8 @@ export function replaceAdapters(context: CodeContext, classMoves: ClassMoves): v
   context.java.visit(
     (bytes, source) => adaptersIn(bytes, source).length > 0,
     (file) => {
-      const evidence = "The class is gone. It only filled in that interface, whose methods now all have default bodies";
+      const evidence =
+        "The class is gone. It only implemented that interface, whose methods now all have default bodies";
       for (const [className, contract] of adaptersIn(file.bytes, file))
         replaceAdapter(file, className, contract, evidence);
     },

@@ -8,11 +8,11 @@ import type { Need } from "../build/needs.ts";
 import { type ClassChange, changeOfClass } from "./successors.ts";
 
 /** Configuration may name a class that only the running application has. */
-function viewOf({ path, scope }: Source): Scope | "runtime" {
+function classpathScopeOf({ path, scope }: Source): Scope | "runtime" {
   return scope === "main" && !path.endsWith(".java") ? "runtime" : scope;
 }
 
-/** Remembers what became of each class, by module and scope, and which jars the successors call for. */
+/** Finds and caches what became of each class, by module and scope. Also collects the jars that the successors need. */
 export class ClassMoves {
   readonly #context: CodeContext;
   readonly #spare: Classpath;
@@ -32,7 +32,7 @@ export class ClassMoves {
   of(source: Source, className: string): ClassChange | undefined {
     const { module } = source;
     const { before, after, bootModules, to } = this.#context;
-    const view = viewOf(source);
+    const view = classpathScopeOf(source);
     if (!before(module, view).has(className)) return undefined;
     const key = `${module.name} ${view} ${className}`;
     if (!this.#known.has(key)) {
@@ -41,13 +41,16 @@ export class ClassMoves {
         after: after(module, view),
         elsewhere: [bootModules, after(module), this.#spare],
       };
-      this.#known.set(key, this.#believable(changeOfClass(className, classpaths, reaches(to, "3.0"))));
+      this.#known.set(key, this.#unlessIncompatible(changeOfClass(className, classpaths, reaches(to, "3.0"))));
     }
     return this.#known.get(key);
   }
 
-  /** An old jar of Spring's own, or of a part of a library that is still there, does not work beside the new ones. */
-  #believable(change: ClassChange | undefined): ClassChange | undefined {
+  /**
+   * Treats a class as gone if its old jar cannot be added back. An old jar of Spring, or of a library whose other parts
+   * were upgraded, does not work with the new jars.
+   */
+  #unlessIncompatible(change: ClassChange | undefined): ClassChange | undefined {
     if (change?.kind !== "dropped") return change;
     const { name } = change.jar;
     const managed = isManaged(this.#context, name);
@@ -57,13 +60,13 @@ export class ClassMoves {
   }
 
   /** Whether the file's new classpath already has the jar that holds the class. */
-  isAtHand(source: Source, { jar }: { jar: Jar }): boolean {
-    return this.#context.after(source.module, viewOf(source)).artifact(jar.name) !== undefined;
+  isOnClasspath(source: Source, { jar }: { jar: Jar }): boolean {
+    return this.#context.after(source.module, classpathScopeOf(source)).artifact(jar.name) !== undefined;
   }
 
   /** Notes that the file depends on the class, wherever that is now. */
   use(source: Source, change: ClassChange): void {
-    if ((change.kind !== "moved" && change.kind !== "dropped") || this.isAtHand(source, change)) return;
+    if ((change.kind !== "moved" && change.kind !== "dropped") || this.isOnClasspath(source, change)) return;
     const { module, scope, path } = source;
     const evidence =
       change.kind === "moved" ? `${path} uses ${change.name}, which is in ${change.jar.label}` : change.evidence;
@@ -72,7 +75,7 @@ export class ClassMoves {
   }
 }
 
-/** What to tell a person about a class that has no one successor. */
+/** The message for a class that has no successor, or several possible ones. */
 export function describeLoss(className: string, change: ClassChange): string | undefined {
   if (change.kind === "gone")
     return `${className} was in ${change.jar.label}, and the new classpath has no successor of the same shape`;

@@ -30,7 +30,10 @@ const REMOVED: readonly RemovedApi[] = [
   { imports: /^javax\.(xml\.ws|jws)\./, api: "jakarta.xml.ws:jakarta.xml.ws-api:2.3.3" },
 ];
 
-/** Declares the Java EE APIs that the code took from JDK 8, under their `jakarta` names where Boot has moved on to those. */
+/**
+ * Adds dependencies for the Java EE APIs that the code took from JDK 8. It uses their `jakarta` names if the target
+ * Boot does.
+ */
 export function replaceJdkApis(context: BuildContext): void {
   const { from, to, sources, build, before } = context;
   if (from.java >= 11) return;

@@ -7,8 +7,8 @@ import { jakartaTwinOf } from "./successors.ts";
 
 const DOTTED = /(?<![\w.])(?:[a-z_]\w*\.)+(?:[A-Z]\w*|\*)/g;
 
-/** The changed classes that the text may name. It reads comments too: the parse that follows tells them apart. */
-export function suspectsIn(bytes: string, source: Source, classMoves: ClassMoves): Set<string> {
+/** The changed classes that the text may name. This also finds names in comments, which the later parse rules out. */
+export function changedClassesIn(bytes: string, source: Source, classMoves: ClassMoves): Set<string> {
   const dotted = new Set(bytes.match(DOTTED));
   const stars = [...dotted].filter((name) => name.endsWith("*"));
   const words = stars.length > 0 ? [...new Set(bytes.match(/\b[A-Z]\w*/g))] : [];
@@ -32,7 +32,7 @@ function moveClass(file: SourceFile, className: string, classMoves: ClassMoves, 
   const used =
     references.length > 0 ||
     imports.some(({ name }) => name.endsWith("*") || (name !== className && file.identifiers.has(simpleNameOf(name))));
-  const free = change.kind === "moved" && classMoves.isAtHand(file, change);
+  const free = change.kind === "moved" && classMoves.isOnClasspath(file, change);
   if (!used && !free && imports.length > 0) {
     for (const { name } of imports) file.removeImport(name);
     file.explain(
@@ -53,7 +53,10 @@ function moveClass(file: SourceFile, className: string, classMoves: ClassMoves, 
   file.explain(place, `Move ${className} to ${change.name}`, change.evidence, "class");
 }
 
-/** A star import follows its package when all that the file takes from it went to one place. Gives those that did. */
+/**
+ * Moves a star import when all classes that the file uses from it moved to one package. Returns the packages whose
+ * imports were moved.
+ */
 function moveStars(file: SourceFile, { before, after }: CodeContext, classMoves: ClassMoves): Set<string> {
   const followed = new Set<string>();
   const [old, now] = [before(file.module, file.scope), after(file.module, file.scope)];
@@ -99,20 +102,20 @@ export function moveSourceClasses(context: CodeContext, classMoves: ClassMoves):
       (name) => context.before(module, scope).hasPackage(name) && !context.after(module, scope).hasPackage(name),
     );
   context.sources.visit(
-    (bytes, source) => suspectsIn(bytes, source, classMoves).size > 0 || lostPackage(bytes, source),
+    (bytes, source) => changedClassesIn(bytes, source, classMoves).size > 0 || lostPackage(bytes, source),
     (file) => {
       const followed = moveStars(file, context, classMoves);
-      for (const className of suspectsIn(file.bytes, file, classMoves))
+      for (const className of changedClassesIn(file.bytes, file, classMoves))
         moveClass(file, className, classMoves, followed);
     },
   );
 }
 
-/** Only Java is rewritten. Other sources are told what they would need. */
+/** Only Java is rewritten. For other languages, reports the changes that each file needs. */
 export function reportOtherLanguages({ workspace }: CodeContext, classMoves: ClassMoves): void {
   const sources = workspace.sources(/\.(kt|groovy|scala)$/);
   for (const source of sources) {
-    const moves = [...suspectsIn(workspace.read(source.path), source, classMoves)].flatMap((className) => {
+    const moves = [...changedClassesIn(workspace.read(source.path), source, classMoves)].flatMap((className) => {
       const change = classMoves.of(source, className);
       if (change?.kind === "dropped") return `${className} is in ${change.jar.name}, which the project now lacks`;
       return change?.kind === "moved" ? `${className} is now ${change.name}` : `${className} is gone`;
@@ -124,6 +127,6 @@ export function reportOtherLanguages({ workspace }: CodeContext, classMoves: Cla
       });
   }
   if (!sources[0]) return;
-  const message = `Kotlin, Groovy and Scala are not migrated, and nor are their compilers' settings. Such sources here: ${sources.length}`;
+  const message = `Kotlin, Groovy and Scala are not migrated, and neither are their compilers' settings. Such sources here: ${sources.length}`;
   workspace.report({ file: sources[0].path, message });
 }

@@ -6,7 +6,7 @@ import type { Jar } from "../../jvm/jars/jar.ts";
 /** What became of a class that the old classpath had. */
 export type ClassChange =
   | { kind: "moved"; name: string; jar: Jar; evidence: string }
-  /** Its library is no longer brought along. */
+  /** Its library is no longer a transitive dependency. */
   | { kind: "dropped"; jar: Jar; evidence: string }
   | { kind: "ambiguous"; candidates: string[] }
   | { kind: "gone"; jar: Jar };
@@ -27,10 +27,10 @@ interface Candidate {
 
 const ON_CLASS = "org.springframework.boot.autoconfigure.condition.ConditionalOnClass";
 const COPY = /\.(shaded?|shadow|repackaged|relocated|internal|thirdparty)\./;
-/** Scores this close say nothing about which candidate is better. */
+/** Two scores within this margin count as a tie. */
 const MARGIN = 0.1;
 
-/** Packages are left out, since they move along with the class. */
+/** What is compared between two classes. Package names are left out, since they change when a class moves. */
 function traitsOf({ name, supertypes, members, annotations }: ClassShape): Set<string> {
   const plain = (type: string): string => (type === name ? "this" : simpleNameOf(type));
   const traits = [
@@ -47,7 +47,10 @@ function traitsOf({ name, supertypes, members, annotations }: ClassShape): Set<s
   );
 }
 
-/** Boot hides an auto-configuration's members at will. What identifies one is the classes that turn it on. */
+/**
+ * Boot often changes the visibility of an auto-configuration's members. So they are compared by the classes that turn
+ * them on.
+ */
 function likenessOfAutoConfigurations(old: ClassShape, shape: ClassShape): number | undefined {
   const isOne = ({ name, annotations }: ClassShape): boolean =>
     name.endsWith("AutoConfiguration") && [...annotations.keys()].some((type) => /\.(Auto)?Configuration$/.test(type));
@@ -102,12 +105,13 @@ function candidatesOf(
       if (!jar || found.has(name) || (COPY.test(name) && !COPY.test(old.name)) || name.endsWith(`.${old.name}`))
         continue;
       const likeness = likenessOf(old, classpath.hierarchy(name));
-      // From another project, a class must have much to compare, and be new or have stood by for a deprecated one.
-      const standsIn = !before.has(name) || (old.deprecated && vendorOf(name) === vendorOf(old.name));
+      // A candidate from another project needs enough members to compare. It must also be new, or come from the same
+      // vendor as a deprecated class.
+      const mayReplace = !before.has(name) || (old.deprecated && vendorOf(name) === vendorOf(old.name));
       const believable =
         projectOf(name) === projectOf(old.name)
           ? likeness >= 0.4
-          : likeness >= 0.6 && standsIn && (traitsOf(old).size >= 5 || kinshipOf(old.name, name) >= 0.4);
+          : likeness >= 0.6 && mayReplace && (traitsOf(old).size >= 5 || kinshipOf(old.name, name) >= 0.4);
       if (believable) found.set(name, { name, jar, likeness, kinship: kinshipOf(old.name, name) });
     }
   }
@@ -150,7 +154,7 @@ export function changeOfClass(
 ): ClassChange | undefined {
   const { before, after, elsewhere } = classpaths;
   const jar = before.jarOf(className);
-  // A jar that cannot be read is no evidence that its classes are gone.
+  // A damaged jar does not prove that its classes are gone.
   if (!jar || after.artifact(jar.name)?.damaged) return undefined;
   const twin = jakartaTwinOf(className);
   const twinJar = twin && [after, ...elsewhere].map((each) => each.jarOf(twin)).find(Boolean);

@@ -9,7 +9,7 @@ export function settleAmbiguousImports({ errors, java, before, after }: ErrorCon
   for (const path of new Set(errors.filter(({ message }) => AMBIGUOUS.test(message)).map(({ file }) => file))) {
     java.visitFile(path, (file) => {
       const [old, now] = [before(file.module, file.scope), after(file.module, file.scope)];
-      // A class in no jar is the project's own, which is not new, or the JDK's, which may be.
+      // A class that is in no jar is either the project's own, so it is old, or the JDK's, so it may be new.
       const age = (dotted: string): number => {
         const name = binaryNameOf(dotted);
         if (now.has(name)) return old.has(name) || old.has(name.replace(/^jakarta/, "javax")) ? 2 : 0;

@@ -4,7 +4,9 @@ import { readImports } from "../../jvm/sources/java/imports.ts";
 import type { Node, ParseJava } from "../../jvm/sources/java/parser.ts";
 import { argumentsOf, membersOf, nameOf, parametersOf, partsOf, receiverOf } from "../../jvm/sources/java/syntax.ts";
 
-/** The sources of a library's releases before the target, newest first. Those that cannot be had are left out. */
+/**
+ * The sources of a library's releases before the target, newest first. Those that cannot be downloaded are left out.
+ */
 export type SourcesOf = (jar: Jar) => Promise<Jar[]>;
 
 /** A piece of a delegating body: its own text, one of the caller's arguments, or a class that the caller must import. */
@@ -84,7 +86,7 @@ function delegationOf(method: Node, classOf: (name: string) => string): Delegati
     return undefined;
   const parameters = formals.map(nameOf);
   const pieces = piecesOf(call, parameters, classOf, true);
-  // Each argument must still be evaluated once, and in its turn.
+  // Each argument must still be evaluated exactly once, and in the same order.
   const order = pieces?.flatMap((piece) => ("argument" in piece ? piece.argument : []));
   if (!pieces || order?.join() !== [...parameters.keys()].join()) return undefined;
   const first = firstCallOf(call);
@@ -93,7 +95,7 @@ function delegationOf(method: Node, classOf: (name: string) => string): Delegati
   return { pieces, own, text: call.text.replace(/\s+/g, " ") };
 }
 
-/** A method is given with its number of parameters. */
+/** A class or member to look up. A method is identified by its name and its number of parameters. */
 export interface Wanted {
   className: string;
   member?: { name: string; arity: number | undefined };

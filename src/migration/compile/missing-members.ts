@@ -8,7 +8,7 @@ import type { Wanted } from "./deprecations.ts";
 const MISSING =
   /cannot find symbol; symbol: (?:method (?:<.*>)?(\w+)\((.*?)\)|variable (\w+))(?:; location: (?:variable \w+ of type|class|interface) (?:@\S+ )*([\w.]+))?/;
 
-/** A method or constant that the compiler misses, and that the old classpath had. */
+/** A method or constant that the compiler cannot find, and that the old classpath had. */
 export interface Removed extends Required<Wanted> {
   error: CompileError;
   jar: Jar;
@@ -26,7 +26,7 @@ function arityOf(types: string): number {
   return plain === "" ? 0 : plain.replace(/\([^()]*\)/g, "").split(",").length;
 }
 
-/** The class, and for one of the project's own, all that it inherits from. */
+/** The class itself and, if it is one of the project's own, all its supertypes. */
 function withSupertypes({ java }: ErrorContext, className: string): string[] {
   const names = new Set([className]);
   for (const name of names) {

@@ -6,8 +6,8 @@ import { type Deprecation, readDeprecation, type SourcesOf } from "./deprecation
 const MIN_LIKENESS = 0.7;
 
 /**
- * For each imported class that the compiler misses, takes the class that its deprecation note names, when that has
- * the same shape. Otherwise reports the note.
+ * Replaces each imported class that the compiler cannot find with the class that its deprecation note names, if that
+ * has the same shape. Otherwise reports the note.
  */
 export async function replaceRemovedClasses(
   context: ErrorContext,

@@ -10,13 +10,13 @@ import { type Removed, removedAt } from "./missing-members.ts";
 
 const PRIMARY = /identifier|literal|method_invocation|field_access|array_access|parenthesized|^this$/;
 
-/** A way to do without a removed member. */
-interface Remedy {
+/** A way to replace a removed member. */
+interface Replacement {
   summary: string;
   evidence: string;
   /** The member that takes its place in a static import. */
   successor: string | undefined;
-  /** Says whether it fitted this use. */
+  /** Returns whether it could replace this use. */
   apply(name: Node): boolean;
 }
 
@@ -60,7 +60,7 @@ function byInlining(
   removed: Removed,
   { delegation, release }: Deprecation,
   now: Classpath,
-): Remedy | undefined {
+): Replacement | undefined {
   if (!delegation || removed.given !== removed.member.arity || !stillWorks(delegation, removed, now)) return undefined;
   return {
     summary: delegation.text,
@@ -68,7 +68,7 @@ function byInlining(
     successor: delegation.own?.name,
     apply(name) {
       const call = name.parent;
-      // A chain that starts with another class has no use for a receiver, so it fits only a static call.
+      // A chain that starts with another class ignores the receiver, so it can replace only a static call.
       if (!call || (!delegation.own && !removed.overloads.every((each) => each.static))) return false;
       inline(file, call, name, delegation);
       return true;
@@ -82,12 +82,13 @@ function byRenaming(
   { member, note, release }: Deprecation,
   old: Classpath,
   now: Classpath,
-): Remedy | undefined {
+): Replacement | undefined {
   const candidates = now.members(removed.receiver).filter(({ name }) => name === member);
   const twinOf = ({ parameters }: Member): Member | undefined =>
     candidates.find((each) => each.parameters?.join() === parameters?.join());
   if (!member || !removed.overloads.every(twinOf)) return undefined;
-  // A result of another type could pass for the old one unnoticed, unless the old type is gone as well.
+  // The successor must return the same type, unless the old type is gone too. Another type could compile and behave
+  // differently.
   const sameResult = removed.overloads.every(
     (each) => twinOf(each)?.type === each.type || (old.has(each.type) && !now.has(each.type)),
   );
@@ -141,8 +142,8 @@ function fixRemovedMember(
 }
 
 /**
- * Where the compiler misses a member, puts its deprecated body in its place if that only delegated, or else the member
- * that its deprecation note names. Failing both, reports the note.
+ * Replaces each member that the compiler cannot find. If its deprecated body only delegated, that body is inlined.
+ * Otherwise the member that its deprecation note names is used. If neither works, the note is reported.
  */
 export async function replaceRemovedMembers(
   context: ErrorContext,

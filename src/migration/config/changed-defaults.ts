@@ -16,14 +16,20 @@ interface ChangedDefault {
   evidence: string;
 }
 
-/** It holds where all of the signs are found, and `unless` is not: in main code, or in `key=value` settings. */
+/**
+ * An application depends on a default when all `signs` occur, and `unless` does not, in its main code or its
+ * `key=value` settings.
+ */
 interface Dependence {
   key: RegExp;
   signs: readonly RegExp[];
   unless?: RegExp;
 }
 
-/** Defaults that clients or stored data depend on. Loosening a limit again is for a person to decide. */
+/**
+ * Defaults that clients or stored data depend on. Limits that became stricter are not listed: loosening one is the
+ * user's decision.
+ */
 const VISIBLE: readonly (Dependence & { keeps: string })[] = [
   {
     key: /\.use-relative-redirects$/,
@@ -72,9 +78,9 @@ function concerns({ managedBefore }: CodeContext, module: Module, key: string): 
 }
 
 /**
- * Only Boot's own keys count, since other libraries' metadata often states a field's value and not the real default.
- * A key whose metadata names no default on one side is left out: that says nothing of what the code does. Nor does an
- * old 0, which Boot's processor wrote for any number that it could not evaluate.
+ * Only Boot's own keys count, since other libraries' metadata often states a field's value and not the real default. A
+ * key is left out if its old or new metadata names no default. It is also left out if the old default is 0, which
+ * Boot's processor wrote for any number that it could not evaluate.
  */
 function changedDefaults(context: CodeContext, keyChanges: KeyChanges, module: Module): ChangedDefault[] {
   const now = new KeyMetadata(context.after(module, "runtime").jars);

@@ -13,7 +13,7 @@ export type KeyChange =
 /** The metadata of one module's upgrade. */
 interface KeyHistory {
   before: KeyMetadata;
-  /** The last release of each major version that is left behind, newest first. */
+  /** The last release of each major version that the upgrade passes, newest first. */
   between: readonly KeyMetadata[];
   /** The new classpath and all of Boot's modules. */
   after: KeyMetadata;
@@ -33,7 +33,10 @@ function lost(key: string, { reason, replacement, jar }: KeyInfo): KeyChange {
   };
 }
 
-/** The metadata misses some keys of a group that moved as a whole. A key with a stated reason was removed on purpose. */
+/**
+ * Infers a rename from neighbouring keys, since the metadata omits some keys of a group that moved. A key with a stated
+ * reason was removed on purpose, and is skipped.
+ */
 function byAnalogy(
   key: string,
   { reason, type }: KeyInfo,
@@ -55,7 +58,10 @@ function byAnalogy(
 
 const FEWEST_IN_GROUP = 3;
 
-/** A library that dropped its deprecations leaves no replacement. Most keys of the group then have the same new infix. */
+/**
+ * Infers a rename where a library's metadata names no replacement, but most keys of the group gained the same new
+ * segment.
+ */
 function byGroupMove(key: string, { before, after }: KeyHistory): KeyChange | undefined {
   const found = before.find(key);
   if (found?.info.state !== "current" || after.find(key)) return undefined;
@@ -83,7 +89,7 @@ function keyChangeOf(key: string, history: KeyHistory): KeyChange | undefined {
   const { before, between, after } = history;
   const lookUp = (name: string): ReturnType<KeyMetadata["find"]> => {
     const all = [after, ...between, before].flatMap((metadata) => metadata.find(name) ?? []);
-    // A map that now covers the key's prefix says less than an older entry for the key itself.
+    // Prefer an entry for the key itself, even an older one, to a map that covers the key's prefix.
     return all.find(({ rest }) => rest === "") ?? all[0];
   };
   const first = lookUp(key);
@@ -111,13 +117,13 @@ function keyChangeOf(key: string, history: KeyHistory): KeyChange | undefined {
   if ((was !== undefined && is !== undefined && was !== is) || (was && inverted)) {
     return {
       kind: "lost",
-      message: `\`${key}\` has given way to \`${name}\`, which takes other values: set that by hand`,
+      message: `\`${key}\` was replaced by \`${name}\`, which takes other values: set that by hand`,
     };
   }
   return { kind: "renamed", key: name, evidence };
 }
 
-/** Remembers what became of each key, by module. */
+/** Finds and caches what became of each key, by module. */
 export class KeyChanges {
   readonly #context: CodeContext;
   readonly #between: readonly KeyMetadata[];

@@ -72,7 +72,7 @@ export class KeyMetadata {
     return [...this.#keys.values()];
   }
 
-  /** What the key would be called if it had moved as other keys under one of its prefixes did. */
+  /** The names that the key would have if it had moved like other keys that share a prefix with it. */
   analogues(key: string): string[] {
     const segments = key.split(".");
     const family = `${canonicalKey(segments.slice(0, 2).join("."))}.`;

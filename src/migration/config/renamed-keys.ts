@@ -15,7 +15,7 @@ const ANY_IN_CODE = new RegExp(String.raw`(?<="|"--|\$\{|^[ \t]*)${KEY}`, "gm");
 const TAKES_KEYS =
   /Test$|PropertySource$|^ConditionalOn\w*Property$|^(get|getRequired|set|contains|clear)Property$|^(withPropertyValues|withSystemProperties|withProperty|properties|run)$/;
 
-/** Whether a string stands where Spring expects a key. */
+/** Whether a string is in a position where Spring expects a key. */
 function isKeyPosition({ callee, receiver, enclosingMethod }: StringUse): boolean {
   if (TAKES_KEYS.test(callee) || (receiver === "TestPropertyValues" && callee === "of")) return true;
   return callee === "add" && enclosingMethod.includes("DynamicPropertyRegistr");
@@ -76,7 +76,9 @@ function renameInFiles({ config, workspace }: CodeContext, changeOf: ChangeOf): 
   }
 }
 
-/** Deployment files are run where we cannot test them, and often have copies elsewhere, so they are only reported. */
+/**
+ * Variables in deployment files are only reported. We cannot test those files, and they often have copies elsewhere.
+ */
 function reportVariables({ workspace, modules }: CodeContext, changeOf: ChangeOf): void {
   for (const file of workspace.files(/(^|\/)(Dockerfile[^/]*|Procfile|[^/]+\.(ya?ml|sh))$/)) {
     const bytes = workspace.read(file);

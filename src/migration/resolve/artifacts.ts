@@ -1,4 +1,5 @@
 import type { ArtifactStore, BuildRunner, DownloadQuery } from "../../jvm/build/build-runner.ts";
+import { BuildError } from "../../jvm/build/failure.ts";
 import type { RemoteRepository } from "../../jvm/build/module.ts";
 import type { Artifact } from "../../jvm/coordinates.ts";
 import { Jar, type JarFile } from "../../jvm/jars/jar.ts";
@@ -68,5 +69,15 @@ export class Artifacts {
     const dependencies = artifacts.map(({ name, version, classifier }) => ({ name, version, classifier }));
     const query = { repositories: this.repositories, dependencies, ...options };
     await this.#store.download(`migration-download-${++this.#downloads}`, query);
+  }
+}
+
+/** Wraps a download that the migration can do without. Returns `undefined` when the download fails. */
+export async function optional<T>(work: Promise<T>): Promise<T | undefined> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof BuildError) return undefined;
+    throw error;
   }
 }

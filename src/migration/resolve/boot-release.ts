@@ -14,7 +14,9 @@ export interface BootCatalog {
   starterOf(module: string): string;
   /** Downloads these, so that `brings` knows them. */
   fetch(names: readonly string[]): Promise<void>;
-  /** The artifact, the Boot artifacts that it depends on however indirectly, and the libraries that those name. */
+  /**
+   * The artifact, all Boot artifacts that it depends on directly or indirectly, and the libraries that those declare.
+   */
   brings(name: string): Set<string>;
   /** The libraries that the artifact itself names. */
   librariesOf(name: string): string[];

@@ -50,7 +50,10 @@ export class Classpaths {
     return classpath;
   };
 
-  /** Takes in a dependency that was just added, without asking the build tool again. Modules that depend on this one get it too. */
+  /**
+   * Adds the jars of a new dependency, without asking the build tool again. Modules that depend on this one get them
+   * too.
+   */
   extend(module: Module, scope: Scope, jars: readonly Jar[]): void {
     for (const each of this.modules) {
       const inherited = scope === "main" ? each.resolved.find(({ name }) => name === module.name)?.scope : undefined;

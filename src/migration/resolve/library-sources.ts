@@ -1,8 +1,7 @@
 import type { Management } from "../../jvm/build/module.ts";
 import type { Jar } from "../../jvm/jars/jar.ts";
 import type { SourcesOf } from "../compile/deprecations.ts";
-import type { Artifacts } from "./artifacts.ts";
-import { optional } from "./optional.ts";
+import { type Artifacts, optional } from "./artifacts.ts";
 
 /**
  * Downloads a library's sources: of the old release, and of those that the skipped Boot releases manage, since a

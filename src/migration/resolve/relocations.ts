@@ -4,8 +4,7 @@ import { artifactOf, groupOf } from "../../jvm/coordinates.ts";
 import { compareVersions, isDateLike, isPreRelease } from "../../jvm/version.ts";
 import { child, textOf } from "../../jvm/xml.ts";
 import { Cache } from "../../system/cache.ts";
-import type { Artifacts } from "./artifacts.ts";
-import { optional } from "./optional.ts";
+import { type Artifacts, optional } from "./artifacts.ts";
 
 async function readMoves(
   runner: BuildRunner,
@@ -30,7 +29,7 @@ async function readMoves(
   });
 }
 
-/** Where the newest release of each artifact says that it has moved to. What cannot be downloaded says nothing. */
+/** Where each artifact has moved to, according to its newest release. One that cannot be downloaded is left out. */
 export async function findRelocations(
   runner: BuildRunner,
   artifacts: Artifacts,

@@ -12,11 +12,10 @@ import { readBytes } from "../../system/splice.ts";
 import type { SourcesOf } from "../compile/deprecations.ts";
 import type { MigrationRequest } from "../contract.ts";
 import type { Stopwatch } from "../stopwatch.ts";
-import { Artifacts } from "./artifacts.ts";
+import { Artifacts, optional } from "./artifacts.ts";
 import { BootRelease } from "./boot-release.ts";
 import { Classpaths } from "./classpaths.ts";
 import { sourcesFrom } from "./library-sources.ts";
-import { optional } from "./optional.ts";
 import { findRelocations } from "./relocations.ts";
 import { skippedReleases } from "./skipped-releases.ts";
 

@@ -14,7 +14,7 @@ const WITH_KEYS = [
   "spring-boot-actuator-autoconfigure",
 ];
 
-/** The releases among those that the upgrade skips. */
+/** Those of `LAST_LINES` that the upgrade skips. */
 export function skippedReleases({ from, to }: Pick<BuildContext, "from" | "to">): string[] {
   const [old, target] = [from.boot, to.boot];
   if (!old || !target) return [];
@@ -23,7 +23,7 @@ export function skippedReleases({ from, to }: Pick<BuildContext, "from" | "to">)
   );
 }
 
-/** The jars with the key metadata of each skipped release. One that cannot be had is reported. */
+/** The jars with the key metadata of each skipped release. A release that cannot be downloaded is reported. */
 export async function skippedMetadata(context: BuildContext, artifacts: Artifacts): Promise<Jar[][]> {
   const { workspace } = context;
   const releases: Jar[][] = [];

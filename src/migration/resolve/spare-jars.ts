@@ -2,14 +2,13 @@ import type { Artifact } from "../../jvm/coordinates.ts";
 import { Classpath } from "../../jvm/jars/classpath.ts";
 import { isBoot } from "../../jvm/stack.ts";
 import type { CodeContext } from "../../jvm/upgrade/context.ts";
-import type { Artifacts } from "./artifacts.ts";
-import { optional } from "./optional.ts";
+import { type Artifacts, optional } from "./artifacts.ts";
 
 const IMPORTED_PACKAGE = /(?<=^import\s+(?:static\s+)?)(?:[a-z_]\w*\.)+/gm;
 
 /**
- * Managed artifacts that the project lacks, and that may hold the successors of what it imports: the new release of a
- * library that is no longer brought along, and the Jakarta twin of a `javax` API.
+ * Managed artifacts that the project lacks, and that may hold the successors of classes that it imports: the new
+ * release of a library that is no longer a transitive dependency, and the Jakarta version of a `javax` API.
  */
 export function spareArtifacts({ sources, workspace, modules, before, after, managedAfter }: CodeContext): Artifact[] {
   const imported = new Map(modules.map((module) => [module, new Set<string>()]));
@@ -32,7 +31,7 @@ export function spareArtifacts({ sources, workspace, modules, before, after, man
     .map(({ name, version }) => ({ name, version }));
 }
 
-/** They are only places to look in, so one that cannot be downloaded is left out. */
+/** These jars are only searched, so one that cannot be downloaded is left out. */
 export async function loadSpareJars(context: CodeContext, artifacts: Artifacts): Promise<Classpath> {
   const spare = spareArtifacts(context);
   await optional(artifacts.require(spare));

@@ -39,7 +39,7 @@ import { mockitoFields } from "./testing/mockito-fields.ts";
 import { sliceCaches } from "./testing/slice-caches.ts";
 import { testClients } from "./testing/test-clients.ts";
 
-/** The rules for any build tool. At each moment they run in this order, after the tool's own rules. */
+/** The rules for any build tool. At each point in the migration they run in this order, after the tool's own rules. */
 export const RULES: readonly Rule[] = [
   javaVersionFiles,
   thirdPartyStarters,

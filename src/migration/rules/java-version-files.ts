@@ -12,12 +12,12 @@ interface Pin {
 }
 
 const VERSION = String.raw`(?:1\.)?\d+(?:[._u+]\d+)*`;
-/** Images whose tags for a release are all made alike. The version is the last group of each pattern. */
+/** Images whose tags follow the same pattern for every Java release. The version is the last group of each pattern. */
 const IMAGES = [
   String.raw`((?:eclipse-temurin|amazoncorretto|sapmachine|azul/zulu-openjdk[\w-]*|bellsoft/liberica-open(?:jdk|jre)-[\w-]+|mcr\.microsoft\.com/openjdk/jdk|cimg/openjdk):|maven:(?:[\d.]+-)?(?:eclipse-temurin|amazoncorretto|sapmachine)-|distroless/java(?=\d))(${VERSION})`,
   String.raw`((?<![\w/-])(?:openjdk|java|adoptopenjdk):|adoptopenjdk/openjdk(?=\d)|maven:(?:[\d.]+-)?(?:open)?jdk-)(${VERSION})`,
 ].map((pattern) => new RegExp(pattern, "g"));
-/** Not published for every release of Java. */
+/** Base systems for which images are not published for every Java release. */
 const DATED_BASE = /^[\w.-]*(focal|jammy|buster|bullseye|centos7|al2(?!0)|alpine3\.\d+|debian1[012]|ubi[89])/;
 
 function releaseOf(version: string): number {
@@ -37,7 +37,7 @@ function imagePins(line: string, java: number): Pin[] {
   return IMAGES.flatMap((pattern, index) =>
     pinsOf(line, pattern, (match) => {
       const rest = line.slice(match.index + match[0].length);
-      // Maven's images are built for a new Java only from the Maven of that time on.
+      // A Maven image for a new Java exists only with the Maven versions released since then.
       const isFixed =
         index > 0 ||
         DATED_BASE.test(rest) ||

@@ -1,4 +1,5 @@
 /** What a fleet shows of each upgrade. Every command loads this file, so it imports very little. */
+
 import * as z from "zod/mini";
 import { type FleetSupport, genericCause } from "../../engine/index.ts";
 import { decimal } from "../../system/markdown.ts";
@@ -50,10 +51,12 @@ export const FLEET: FleetSupport<UpgradeValues> = {
   remark: ({ score }) => (score === undefined ? undefined : `score ${score.toFixed(1)}`),
 };
 
-/** Lines that only say where to look. Release 0.1.0 stored no cause, so this must go on matching its wording. */
+/**
+ * Lines that only point to a file or a branch. Release 0.1.0 stored no cause, so this must keep matching its messages.
+ */
 const POINTER = /^(Log|Transcript and log|Every remaining error): |^The work so far/;
 
-/** Also leaves out what a build's message says about one project: its name, a test's name, and counts. */
+/** Reduces an error to a cause that many projects can share, by removing the project's name, test names and counts. */
 export function causeOf(error: string): string {
   const lines = error.split("\n").filter((line) => !POINTER.test(line));
   return genericCause(

@@ -39,7 +39,7 @@ export const SETTINGS = {
   ),
   MODERNIZATION_CODING_MAX_ATTEMPTS: described(
     z._default(whole(1, 100), 3),
-    "the number of entries into Code before a person is asked, from 1 to 100",
+    "the number of attempts at the Code phase before a person is asked, from 1 to 100",
   ),
   MODERNIZATION_CODING_MAX_REPAIRS: described(
     z._default(whole(1, 100), 3),

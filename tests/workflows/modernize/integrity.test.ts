@@ -91,7 +91,7 @@ describe("an edit to a POM", () => {
     [edited("</properties>", "<skipITs>true</skipITs></properties>"), "skipITs"],
     [adding(surefire("<excludes><exclude>**/A*</exclude></excludes>")), "exclude"],
     [adding(surefire("<testFailureIgnore>true</testFailureIgnore>")), "testFailureIgnore"],
-  ])("is no repair: %#", (file, fault) => {
+  ])("is not a repair: %#", (file, fault) => {
     expect(MAVEN.weakenings(file)).toEqual([expect.stringContaining(fault)]);
   });
 

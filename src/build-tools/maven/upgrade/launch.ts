@@ -7,7 +7,7 @@ import { asPoms } from "../pom-files.ts";
 const OPTION_HOLDER = /argLine$|^(jvmArguments|jvmArgs?)$/i;
 const VERSIONS = { needed: "3.6.3", raised: "3.9.11" };
 
-/** Covers the JVM options of Maven itself, of the tests and of Boot's plugin. */
+/** Removes the options that the new JDK refuses, from Maven's own JVM, the tests and Boot's plugin. */
 export function dropFatalJvmOptions(context: BuildContext): void {
   for (const { path, root } of asPoms(context.build.files).all) {
     const holders = descendants(root).filter(({ name, children }) => OPTION_HOLDER.test(name) && children.length === 0);

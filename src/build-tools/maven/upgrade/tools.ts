@@ -34,7 +34,7 @@ function neededRaise(context: BuildContext, name: string, version: string | unde
   return asTestRunner ?? raiseForJdk(MAVEN_FLOORS, context, name, version);
 }
 
-/** Raises the tools whose versions the POMs themselves write, in any place, and no further than the JDK needs. */
+/** Raises each tool whose version the POMs set, to the oldest release that works on the new JDK. */
 export function raisePinnedTools(context: BuildContext): void {
   const { build } = context;
   build.each(
@@ -58,7 +58,10 @@ export function raisePinnedTools(context: BuildContext): void {
   }
 }
 
-/** Overrides a version that the module gets from outside: by the parent's property, in place, or by managing it. */
+/**
+ * Overrides a version that the module inherits: through the parent's property, in the declaration, or with a managed
+ * entry.
+ */
 function override(
   { build, managedAfter }: BuildContext,
   module: Module,
@@ -119,7 +122,7 @@ function enableProcessors(context: CodeContext, module: Module): void {
   if (needed) override(context, module, COMPILER_PLUGIN, "plugin", needed);
 }
 
-/** Raises the tools that Maven really chose, when a parent, a BOM or Maven's own defaults hold them back. */
+/** Raises each tool whose too-old version comes from a parent, a BOM or Maven's own defaults. */
 export function raiseInheritedTools(context: CodeContext, resolved: readonly Module[]): void {
   for (const module of resolved.filter(hasCode)) {
     for (const { name, version } of module.plugins) {

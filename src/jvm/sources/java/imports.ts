@@ -72,7 +72,10 @@ function isSorted(lines: readonly Line[]): boolean {
   });
 }
 
-/** In order among its closest relatives, which also suits a list that is sorted only in parts. */
+/**
+ * Inserts the import in sorted order among the most similar imports. That also works for a list that is only partly
+ * sorted.
+ */
 function insert(lines: Line[], line: Line): void {
   const peers = lines.filter((each) => each.static === line.static);
   const closest = Math.max(...peers.map(({ name }) => sharedSegments(name, line.name)));
@@ -94,7 +97,7 @@ function homeOf(groups: readonly Group[], added: ImportName): Group | undefined 
     );
   const best = groups.toSorted((a, b) => affinity(b) - affinity(a))[0];
   if (best && affinity(best) > 0) return best;
-  // A file with one list for everything keeps it that way.
+  // If the file has all its imports in one group, keep it that way.
   return added.static ? undefined : groups.find(({ original }) => original.some((each) => !each.static));
 }
 
@@ -115,7 +118,7 @@ function applyChanges(group: Group, changed: ImportEdits<Node>["changed"], taken
   for (const line of moved) insert(group.lines, line);
 }
 
-/** Rewrites only the groups that change. A renamed import stays in its group, and in order if it was. */
+/** Rewrites only the groups that change. A renamed import stays in its group, and a sorted group stays sorted. */
 export function importSplices(
   bytes: string,
   root: Node,

@@ -93,7 +93,7 @@ export class JavaFile extends SourceFile<Node> {
   }
 }
 
-/** A node has no more levels than descendants, so only the large ones are entered. */
+/** A node cannot be deeper than its number of descendants, so small nodes are skipped. */
 function isDeeperThan(node: Node, levels: number): boolean {
   if (levels === 0) return true;
   return node.descendantCount > levels && node.children.some((child) => isDeeperThan(child, levels - 1));

@@ -4,7 +4,7 @@ import { GRAMMAR_WASM, RUNTIME_WASM, wasmPath } from "./wasm-files.ts";
 
 export type { Node } from "web-tree-sitter";
 
-/** The caller deletes the tree, which lives outside the garbage collector's reach. */
+/** The caller must delete the tree, since the garbage collector cannot free it. */
 export type ParseJava = (bytes: string) => Tree;
 
 async function load(): Promise<ParseJava> {

@@ -14,7 +14,7 @@ export function partsOf(node: Node | null | undefined): Node[] {
   return node?.namedChildren.filter((each) => !isComment(each)) ?? [];
 }
 
-/** Of a call, a `new` or an annotation. */
+/** The arguments of a call, a `new` or an annotation. */
 export function argumentsOf(node: Node): Node[] {
   return partsOf(node.childForFieldName("arguments"));
 }
@@ -23,7 +23,9 @@ export function parametersOf(method: Node): Node[] {
   return partsOf(method.childForFieldName("parameters"));
 }
 
-/** Of a call, a declaration or an annotation. A field or local variable gives that of its first declarator. */
+/**
+ * The name of a call, a declaration or an annotation. For a field or local variable, the name of its first declarator.
+ */
 export function nameOf(node: Node): string {
   return (node.childForFieldName("declarator") ?? node).childForFieldName("name")?.text ?? "";
 }
@@ -49,7 +51,7 @@ export function enclosing(node: Node, ...types: string[]): Node | undefined {
   return !parent || types.includes(parent.type) ? (parent ?? undefined) : enclosing(parent, ...types);
 }
 
-/** Of a class, a method or a lambda with a block. */
+/** The members of a class, or the statements of a method or of a lambda with a block. */
 export function membersOf(owner: Node, type?: string): Node[] {
   return partsOf(owner.childForFieldName("body")).filter((each) => type === undefined || each.type === type);
 }
@@ -67,7 +69,7 @@ export function annotationOn(declaration: Node, ...names: string[]): Node | unde
   return annotationsOn(declaration).find((each) => names.includes(simpleNameOf(nameOf(each))));
 }
 
-/** What an annotation stands on. */
+/** The declaration that an annotation belongs to. */
 export function targetOf(annotation: Node): Node | undefined {
   return annotation.parent?.parent ?? undefined;
 }

@@ -16,7 +16,10 @@ const TRANSACTIONS = {
 
 const isStep = (variable: Node): boolean => typeNameOf(variable) === "StepBuilderFactory";
 
-/** The job factory beside a step factory becomes the repository, and the step factory the transaction manager. */
+/**
+ * Whether a job factory is declared beside it. If so, the job factory becomes the job repository, and the step factory becomes
+ * the transaction manager.
+ */
 function hasPartner(variable: Node, variables: readonly Node[]): boolean {
   return variables.some((each) => !isStep(each) && each.parent?.id === variable.parent?.id);
 }

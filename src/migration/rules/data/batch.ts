@@ -110,7 +110,7 @@ export const batchChunks: Rule = {
   },
 };
 
-/** Batch 5 only deprecates these, so its jars do not call for the change. */
+/** Batch 5 only deprecates these classes, so comparing the jars does not find this change. */
 export const batchListeners: Rule = {
   id: "batch-listeners",
   crossing: { boot: "3.0" },

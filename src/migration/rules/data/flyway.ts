@@ -25,7 +25,7 @@ export const flywayDatabases: Rule = {
       for (const [artifact, driver] of Object.entries(MODULES)) {
         const name = `org.flywaydb:${artifact}`;
         const used = module.resolved.find((each) => driver.test(each.name));
-        // Had the old Flyway needed the module, this driver would not be one that it migrates.
+        // If the old Flyway already needed this module, the project does not use Flyway with this driver.
         const wasSeparate = managedBefore.dependencies.some((each) => each.name === name);
         if (!used || had(module, name) || wasSeparate || !isManaged(context, name)) continue;
         const inTests = [used, ...module.resolved.filter((each) => each.name === "org.flywaydb:flyway-core")].some(

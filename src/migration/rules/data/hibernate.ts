@@ -13,7 +13,7 @@ const ANNOTATIONS = "org.hibernate.annotations";
 const NAMING = "spring.jpa.properties.hibernate.id.db_structure_naming_strategy";
 const DIALECT = /^org\.hibernate\.dialect\.(MySQL|MariaDB|PostgreSQL|Oracle|SQLServer|DB2|Derby|H2|HSQL)\w*Dialect$/;
 
-/** The dialect that reads the version from the database, for one that is named after a version and is gone. */
+/** Replaces a removed version-specific dialect with the general one, which reads the version from the database. */
 function successorOfDialect(name: string, has: (className: string) => boolean): string | undefined {
   const successor = name.replace(DIALECT, "org.hibernate.dialect.$1Dialect");
   return DIALECT.test(name) && !has(name) && has(successor) ? successor : undefined;

@@ -70,7 +70,7 @@ export const actuatorEndpoints: Rule = {
     for (const entry of config
       .entries("management.endpoints")
       .filter(({ key }) => /exposure\.(in|ex)clude/.test(key))) {
-      // The endpoint's URL changes with its name, and exposing it under the new one is a decision about access.
+      // The endpoint's URL changes with its name. Exposing the new URL affects access, so it is only reported.
       if (/\bhttptrace\b/.test(entry.value))
         config.report(
           entry,

@@ -19,7 +19,10 @@ import { usesOf } from "../support/types.ts";
 const HTTP = "org.springframework.http";
 const ON_STATUS_CODE = /^(value|is\dxx\w+|isError|toString|equals)$/;
 
-/** Where the body passes the status to its own code or asks for more than the code, it keeps an `HttpStatus`. */
+/**
+ * Changes the parameter to `HttpStatusCode`. The body keeps an `HttpStatus` variable if it passes the status to its own code, or
+ * needs more than its code.
+ */
 function widenStatus(file: JavaFile, method: Node, parameter: Node): void {
   const type = parameter.childForFieldName("type");
   if (!type) return;
@@ -92,7 +95,7 @@ export const listenableFutures: Rule = {
     });
     if (!isGone && !kafkaChanged) return;
     const advice =
-      "has given way to CompletableFuture, which KafkaTemplate returns too: use whenComplete in place of addCallback";
+      "was replaced by CompletableFuture, which KafkaTemplate returns too: use whenComplete in place of addCallback";
     reportClasses(context, { [future]: advice, [`${future}Callback`]: advice });
   },
 };

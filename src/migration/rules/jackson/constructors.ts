@@ -19,7 +19,10 @@ const DETECTOR = "tools.jackson.databind.cfg.ConstructorDetector";
 const SWITCH = "withAllowImplicitWithDefaultConstructor";
 const NO_ARGUMENTS = /@NoArgsConstructor\b|(?<!\bnew\s+|[\w.@])[A-Z]\w*\s*\(\s*\)\s*\{/;
 
-/** Jackson 2 made such a class with its empty constructor and its setters. Jackson 3 calls the other constructor. */
+/**
+ * Jackson 2 created such a class with its no-argument constructor and its setters. Jackson 3 calls the other
+ * constructor.
+ */
 function hasBothConstructors(type: Node): boolean {
   const constructors = membersOf(type, "constructor_declaration");
   if (supertypesOf(type).some((name) => name.endsWith("Exception"))) return false;

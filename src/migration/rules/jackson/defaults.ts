@@ -20,7 +20,9 @@ function exchangesJson({ java }: CodeContext, application: Module): boolean {
   return java.mentioning(EXCHANGES_JSON).some(({ module, scope }) => scope === "main" && isPartOf(application, module));
 }
 
-/** The switch gives plain Jackson 2's defaults. These are the places where Boot 3 departed from them. */
+/**
+ * The switch restores plain Jackson 2's defaults. These keys restore the settings in which Boot 3 differed from those.
+ */
 function companionsOf({ to }: CodeContext, module: Module): [key: string, value: string][] {
   const companions: [string, string][] = [];
   if (had(module, `${JACKSON_2}.module:jackson-module-parameter-names`))

@@ -6,7 +6,7 @@ import { JACKSON_2 } from "./names.ts";
 
 const [OLD, NEW] = ["spring-boot-starter-json", "spring-boot-starter-jackson"];
 
-/** Where Jackson came in by another way, Boot used it in spite of the exclusion, and should go on doing so. */
+/** If Jackson also came in through another dependency, Boot used it despite the exclusion, and should still do so. */
 export const jacksonExclusion: Rule = {
   id: "jackson-exclusion",
   crossing: { boot: "4.0" },

@@ -27,7 +27,7 @@ function scopeIn(module: Module, sources: readonly Source[]): "main" | "test" | 
 
 function moveDependencies(context: CodeContext, sources: readonly Source[], stillUsed: boolean): void {
   const { build, modules, after } = context;
-  // Generated code is not ours to move, and may need Jackson 2.
+  // We cannot migrate generated code, and it may need Jackson 2.
   const generates = build
     .declarations()
     .some(({ kind, name }) => kind === "plugin" && /openapi|swagger|jsonschema2pojo/.test(name));
@@ -93,7 +93,7 @@ function keepOwnMappers({ build, modules, after }: CodeContext, sources: readonl
   }
 }
 
-/** The whole project moves or none of it does: one version ignores the other's serializers and tree nodes. */
+/** Moves the whole project or none of it, since each Jackson version ignores the other's serializers and tree nodes. */
 export const jackson3: Rule = {
   id: "jackson-3",
   crossing: { boot: "4.0" },

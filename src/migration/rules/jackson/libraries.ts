@@ -3,7 +3,7 @@ import type { CodeContext } from "../../../jvm/upgrade/context.ts";
 import { had } from "../../../jvm/upgrade/queries.ts";
 import { JACKSON_2 } from "./names.ts";
 
-/** Spring's serializers that create a Jackson 2 mapper of their own, and count on the application for its jars. */
+/** Spring's serializers that create their own Jackson 2 mapper, and need the application to provide its jars. */
 const SERIALIZER =
   /org\.springframework\.(kafka\.support\.(serializer\.Json(Serializer|Deserializer|Serde)|converter\.(String|Bytes|ByteArray)?JsonMessageConverter)|(amqp|data|jms|messaging|http|batch)\.[\w.]+\.\w*Jackson2(?!ObjectMapper)\w+)\b/;
 const JARS = ["core:jackson-databind", "datatype:jackson-datatype-jsr310", "datatype:jackson-datatype-jdk8"];
@@ -26,7 +26,10 @@ export function serializerUses({ java, config }: CodeContext): SerializerUse[] {
   return uses;
 }
 
-/** Their Jackson 3 twins write other JSON, which stored data and other services may not read. So they stay. */
+/**
+ * Keeps these serializers and adds their jars. Their Jackson 3 versions write different JSON, which may not fit stored
+ * data or other services.
+ */
 export function supplySerializers({ build, after, workspace }: CodeContext, uses: readonly SerializerUse[]): void {
   for (const { path, line, module, scope, className } of uses) {
     for (const name of JARS.map((each) => `${JACKSON_2}.${each}`)) {

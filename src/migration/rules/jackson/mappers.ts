@@ -132,7 +132,7 @@ function translate(file: JavaFile, call: Node): void {
   append(file, last, isVisibility ? ")" : `).withContentInclusion(${first.text})`);
 }
 
-/** Joins the statements into the builder's chain where they stand, so that their comments stay with them. */
+/** Turns the statements into the builder's chain in place, so that their comments stay with them. */
 function build(file: JavaFile, { creation, chained, statements, calls }: Construction): void {
   file.replace(creation, `${use(file, JSON_MAPPER)}.builderWithJackson2Defaults()`);
   const own = (statement: Node): Node[] =>
@@ -159,7 +159,10 @@ export function mapperBeansIn(file: JavaFile): Node[] {
     .filter((method) => typeNameOf(method) === "ObjectMapper" && annotationOn(method, "Bean"));
 }
 
-/** Builds each mapper with the old defaults. Boot 4 takes a bean for its own mapper only when it is a `JsonMapper`. */
+/**
+ * Builds each mapper with the old defaults. Boot 4 uses a bean in place of its own mapper only if the bean is a
+ * `JsonMapper`.
+ */
 export function buildMappers(file: JavaFile): void {
   const beans = mapperBeansIn(file);
   for (const construction of constructionsIn(file)) {

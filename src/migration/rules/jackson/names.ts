@@ -2,7 +2,7 @@ export const JACKSON_2 = "com.fasterxml.jackson";
 export const JSON_MAPPER = "tools.jackson.databind.json.JsonMapper";
 export const OBJECT_MAPPER = `${JACKSON_2}.databind.ObjectMapper`;
 
-/** Below the two root packages. */
+/** Class names relative to the old and the new root package. */
 const RENAMED_CLASSES = new Map([
   ["core.JsonFactory", "core.json.JsonFactory"],
   ["core.JsonGenerationException", "core.exc.StreamWriteException"],
@@ -30,7 +30,7 @@ export const SPRING_CLASSES = new Map([
   [`${BOOT}.JsonMixin`, `${BOOT}.JacksonMixin`],
 ]);
 
-/** Helpers that have no twin for Jackson 3, or one that is used differently. */
+/** Helpers that have no Jackson 3 version, or one that is used differently. */
 export const JACKSON_2_HELPERS =
   /\.(Jacksonized|Jackson2ObjectMapperBuilder(Customizer)?|MappingJacksonValue|JsonObject(Des|S)erializer)$/;
 

@@ -17,7 +17,7 @@ import {
   successorOf,
 } from "./names.ts";
 
-/** Something with no mechanical counterpart in Jackson 3. */
+/** Code that cannot be moved to Jackson 3 automatically. */
 export interface Obstacle {
   file: string;
   line: number;

@@ -101,7 +101,10 @@ function moveClasses(file: JavaFile, context: CodeContext): void {
   }
 }
 
-/** In passes, since each edits what the next reads. The classes keep their old names until the last, for their types. */
+/**
+ * Edits in several passes, since each pass reads what the one before wrote. Classes are renamed last, so that the
+ * earlier passes can look up their types.
+ */
 export function moveToJackson3(context: CodeContext, path: string): void {
   const { java, before } = context;
   const passes: ((file: JavaFile, classpath: Classpath) => void)[] = [

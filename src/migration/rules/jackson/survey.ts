@@ -68,7 +68,7 @@ function usesBootMapper(file: JavaFile, classes: readonly string[]): boolean {
     classes.some((name) => ANNOTATIONS.test(name) || SPRING_CLASSES.has(name) || JACKSON_2_HELPERS.test(name)) ||
     file.references(OBJECT_MAPPER).some(isProvided) ||
     file.find("method_declaration").some((method) => annotationOn(method, "Bean") && isOwn(method)) ||
-    // These look into the causes of Spring's own failures.
+    // Such code inspects the causes of Spring's own exceptions.
     (classes.some((name) => isJackson2(name) && name.endsWith("Exception")) &&
       /@ExceptionHandler|ResponseEntityExceptionHandler/.test(file.bytes))
   );

@@ -1,12 +1,12 @@
-/** A library whose releases each work with some Boot lines only. */
+/** A library whose releases each work with only some Boot lines. */
 export interface Companion {
   /** Matches `group:artifact`. All that match share one version. */
   names: RegExp;
-  /** By the first Boot line that it serves: the oldest release that fits, and the one to move to. */
+  /** Keyed by the first Boot line that they support: the oldest release that works, and the release to move to. */
   releases: Record<string, readonly [oldest: string, chosen: string]>;
   /** Its name in those releases, where that changed. */
   rename?: (name: string) => string;
-  /** Modules that those releases no longer have apart from the others. */
+  /** Modules that those releases have merged into others. */
   merged?: RegExp;
   /** Boot 3 managed its version, and Boot 4 does not. */
   wasManaged?: true;

@@ -43,7 +43,7 @@ function convertRule(file: JavaFile, call: Node): void {
   append(file, argument, ")");
 }
 
-/** The old rules let through what none of them matched, and the new ones deny it. */
+/** The old DSL permitted a request that matched no rule. The new one denies it. */
 function keepUnmatchedOpen(file: JavaFile, opener: Node, rules: readonly Node[]): void {
   const last = rules.at(-1);
   const statement = enclosing(opener, "expression_statement", "return_statement");

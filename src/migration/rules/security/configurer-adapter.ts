@@ -33,7 +33,7 @@ interface Adapter {
   /** The override that only publishes the inherited authentication manager. */
   manager: Node | undefined;
   managerCalls: Node[];
-  /** Overrides that are beans in their own right. */
+  /** Overrides that are also beans. */
   beans: Node[];
   calls: Node[];
 }
@@ -68,7 +68,7 @@ function read(owner: Node): Adapter {
   };
 }
 
-/** The first thing that has no mechanical counterpart, and why. */
+/** The first part that cannot be converted automatically, and why. */
 function obstacleOf({ owner, http, web, auth, managerCalls, beans, calls }: Adapter): [Node, string] | undefined {
   const own = new Set(beans.map(nameOf));
   const obstacles: [Node | undefined, string][] = [

@@ -74,7 +74,7 @@ function freeName(span: Span): string {
   return name;
 }
 
-/** Lines that did not stand deeper than the call that opens their lambda are moved in. */
+/** Indents the lines that were not indented further than the call that opens their lambda. */
 function indentLambdas(file: JavaFile, { calls }: Chain, spans: readonly Span[]): void {
   const flat = spans.filter(({ opener, inner }) => {
     const depth = file.indentOf(dotOf(opener) ?? opener).length;

@@ -29,7 +29,10 @@ function addImports(file: JavaFile, owner: Node, literals: readonly string[]): v
     );
 }
 
-/** `@WebMvcTest` found an adapter by its type. It passes over a plain configuration, and would test Boot's default rules. */
+/**
+ * `@WebMvcTest` found an adapter by its type. It ignores a plain configuration class, and would then test Boot's
+ * default rules.
+ */
 export function importIntoSlices({ java }: CodeContext, adapters: readonly FormerAdapter[]): void {
   if (adapters.length === 0) return;
   java.visit("@WebMvcTest", (file) => {

@@ -32,7 +32,9 @@ export function indentUnit(file: JavaFile): string {
   return (member && file.indentOf(member)) || "    ";
 }
 
-/** Puts a statement or an annotation after another: below it and the comment that ends its line, where it has a line. */
+/**
+ * Inserts a statement or an annotation after another. If that one has its own line, the new one goes on the next line.
+ */
 export function insertBelow(file: JavaFile, node: Node, text: string): void {
   const rest = /^[ \t]*(\/\/[^\r\n]*)?(?=\r?\n)/.exec(file.bytes.slice(node.endIndex))?.[0];
   const at = node.endIndex + (rest?.length ?? 0);
@@ -71,7 +73,7 @@ export function removeItem(file: JavaFile, item: Node): void {
   else file.splice(previous?.endIndex ?? item.startIndex, item.endIndex, "");
 }
 
-/** Declares the parameter anew. The body gets its old variable back from `value`, in a first statement. */
+/** Replaces the parameter's declaration. A new first statement defines the old variable from `value`. */
 export function redeclareParameter(file: JavaFile, parameter: Node, declaration: string, value: string): void {
   const type = parameter.childForFieldName("type");
   const first = enclosing(parameter, "method_declaration")?.childForFieldName("body")?.namedChildren[0];

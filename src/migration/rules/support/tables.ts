@@ -7,7 +7,7 @@ import { classOf } from "./types.ts";
 export interface MethodRename {
   /** The class, or a supertype of the receiver's. */
   owner: string;
-  /** A word that every file with such a receiver has, so that the others are not parsed. */
+  /** A word that occurs in every file with such a receiver. Other files are not parsed. */
   hint: string;
   /** Successors by `name/number of arguments`. */
   methods: Readonly<Record<string, string>>;
@@ -32,7 +32,7 @@ export function renameMethods({ java, before }: CodeContext, { owner, hint, meth
   );
 }
 
-/** Puts each successor in its class's place. */
+/** Replaces each class with its successor. */
 export function replaceClasses({ java }: CodeContext, successors: Readonly<Record<string, string>>): void {
   for (const [className, successor] of Object.entries(successors)) {
     java.visit(mentionOf(className), (file) => {

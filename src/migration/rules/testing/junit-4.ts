@@ -6,7 +6,7 @@ const VINTAGE = "org.junit.vintage:junit-vintage-engine";
 const JUPITER = "org.junit.jupiter:junit-jupiter-engine";
 const JUNIT_4_TEST = /^import\s+(org\.junit\.(Test|\*)|junit\.framework\.TestCase)\s*;/m;
 
-/** Surefire runs JUnit 4 by itself only while no engine of the JUnit Platform is on the classpath. */
+/** A test runner such as Surefire runs JUnit 4 by itself only if no JUnit Platform engine is on the classpath. */
 export const junit4: Rule = {
   id: "junit-4",
   crossing: { boot: "any" },

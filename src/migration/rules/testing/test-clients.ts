@@ -68,7 +68,7 @@ export const testClients: Rule = {
         const owners = injectingClasses(file, className);
         const setup = owners.length > 0 && !hasOwnBean ? setupOf(file) : "";
         const isTest = /@SpringBootTest\b/.test(setup) || /\babstract\s+class\b/.test(setup);
-        // Boot 3 had no MockMvc without its annotation either, so only a test that is known to lack one is given it.
+        // Boot 3 also provided MockMvc only with its annotation. So add that only to a test that is known to lack it.
         const lacking = !provided.test(setup) && (client === "MockMvc" ? /@SpringBootTest\b/.test(setup) : isTest);
         for (const owner of lacking ? owners : []) {
           annotate(file, owner, `@${use(file, annotation)}`);

@@ -1,4 +1,4 @@
-/** What every role of modernize is told, and given to work with. */
+/** The information that every role of modernize gets in its prompt. */
 
 import { dirname } from "node:path";
 import { fillPrompt } from "../../../agents/prompt.ts";
@@ -12,7 +12,7 @@ export function prompt(name: string, values: Record<string, string | number>): s
   return fillPrompt(new URL(`./prompts/modernize-${name}.md`, import.meta.url), values);
 }
 
-/** The reason of every rejection so far. One that was given for an earlier phase may well be meant for this one. */
+/** The reasons of all rejections so far. A reason that was given in an earlier phase may also apply to this one. */
 export function userWishes({ state }: Work): string {
   const reasons = state.decisions
     .filter(({ verdict }) => verdict === "reject")
@@ -26,7 +26,7 @@ export function offlineTests(phase: PhaseContext, modules: readonly Module[], te
   return `JAVA_HOME=${[phase.jdk.home, ...command].map(typed).join(" ")}`;
 }
 
-/** `src/test/java` has its resources beside it. */
+/** The folders that hold tests and their resources, such as `src/test`. */
 export function testFoldersOf(modules: readonly Module[]): string[] {
   return modules.map(({ testSourceDir: dir }) => (/(^|\/)test\/[^/]+$/.test(dir) ? dirname(dir) : dir));
 }

@@ -1,4 +1,5 @@
-/** A red build as a prompt shows it: grouped by cause, and short. Pure. */
+/** Describes a red build for a prompt: briefly, with its errors grouped by cause. Pure. */
+
 import type { Module } from "../../../jvm/build/module.ts";
 import { count, some } from "../../../system/wording.ts";
 import { sourceOfTest, testLabel } from "../verify/compare-tests.ts";
@@ -20,7 +21,7 @@ function grouped(noun: string, errors: readonly { cause: string; place: string }
 
 export function errorsByCause({ build, comparison, red }: CheckedBuild, modules: readonly Module[]): string {
   const compiler = (build.failure?.errors ?? []).map(({ file, line, message }) => ({
-    // Where a missing class was looked for is no part of the cause. For a method, it names the type.
+    // For a missing class, the location is not part of the cause. For a missing method it is, since it names the type.
     cause: message.replace(/(?<=symbol: class \w+); location: .*|; location: (class|interface|enum) .*/, ""),
     place: `${file}:${line}`,
   }));

@@ -1,3 +1,5 @@
+/** An agent's sandbox has no network, so everything that running the tests needs is downloaded before its turn. */
+
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Module } from "../../../jvm/build/module.ts";

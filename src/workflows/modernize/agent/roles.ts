@@ -1,4 +1,5 @@
-/** Which program plays modernize's roles, if any does. */
+/** Chooses the agent program for modernize's roles. A run may have none. */
+
 import * as z from "zod/mini";
 import { checkPrograms } from "../../../agents/diagnose.ts";
 import { firstInstalled } from "../../../agents/programs.ts";
@@ -8,7 +9,10 @@ import { settingsOf } from "../settings.ts";
 
 const Confirmed = z.object({ agent: z.optional(z.string()) });
 
-/** Where no setting names a program, proposes the first that is installed. The answer holds for the run. */
+/**
+ * If no setting names a program, asks whether to use the first one that is installed. The answer applies to the whole
+ * run.
+ */
 export async function confirmProgram(determine: Work): Promise<void> {
   const { GATEWRIGHT_AGENT, GATEWRIGHT_BUDGET_USD, GATEWRIGHT_BUDGET_TOKENS } = settingsOf(determine);
   if (GATEWRIGHT_AGENT !== undefined || determine.outputs(Confirmed).agent !== undefined) return;
@@ -20,13 +24,13 @@ export async function confirmProgram(determine: Work): Promise<void> {
     determine.ask({
       id: "agent",
       text: [
-        `Shall ${found} assess the plan, write missing tests and repair the build? It runs on your own login, and asks before it uses more than $${GATEWRIGHT_BUDGET_USD} or ${GATEWRIGHT_BUDGET_TOKENS} tokens.`,
+        `Should ${found} assess the plan, write missing tests and repair the build? It runs on your own login, and asks before it uses more than $${GATEWRIGHT_BUDGET_USD} or ${GATEWRIGHT_BUDGET_TOKENS} tokens.`,
         ...gaps,
       ].join("\n"),
       choices: [found, NO_AGENT],
       default: found,
     });
-  // With --yes, nobody has read the question.
+  // With --yes nobody has read the question, so repeat its warnings.
   if (agent === found) for (const gap of gaps) determine.warn(gap);
   determine.setOutputs({ agent: agent ?? NO_AGENT });
 }

@@ -3,7 +3,7 @@ import { BuildError } from "../../../jvm/build/failure.ts";
 import type { Module } from "../../../jvm/build/module.ts";
 import { type PhaseContext, runnerFor } from "../setup/phase-context.ts";
 
-/** The tree of a person's or an agent's edits, after the project's own formatter. */
+/** Runs the project's own formatter on a person's or an agent's edits, and returns the resulting tree. */
 export function formatEdits(
   phase: PhaseContext,
   modules: readonly Module[],
@@ -13,7 +13,7 @@ export function formatEdits(
   const { work, worktree } = phase;
   return work.step({ ...step, result: z.string() }, async (progress) => {
     await worktree.checkout(edited);
-    // Code that does not parse fails the formatter, and the build then says where.
+    // The formatter fails on code that does not parse. Ignore that here: the build reports the error with its place.
     await runnerFor(phase, work.dir, progress)
       .format(modules)
       .catch((error: unknown) => {
@@ -23,7 +23,10 @@ export function formatEdits(
   });
 }
 
-/** What a turn left in the worktree, formatted. It is saved as it is, since the checks may yet refuse it. */
+/**
+ * Formats the edits that a turn left in the worktree. They are also saved unchanged, since the checks may still refuse
+ * them.
+ */
 export async function takeEdits(
   phase: PhaseContext,
   modules: readonly Module[],

@@ -1,4 +1,4 @@
-/** A green build on the old versions is no upgrade. */
+/** Checks that a green build really uses the target versions of Java and Boot. */
 
 import type { Module } from "../../../jvm/build/module.ts";
 import { runnerFor, toolInputs } from "../setup/phase-context.ts";
@@ -23,7 +23,7 @@ function modulesAt(coding: Coding, tree: string): Promise<Module[]> {
   });
 }
 
-/** Where the build or the class files of a green tree fall short of the targets. */
+/** Lists each target that the build files or class files of a green tree do not reach. */
 export async function missedIn(coding: Coding, { build }: CheckedBuild): Promise<string[]> {
   return missedTargets(coding.target, await modulesAt(coding, build.tree), build.releases);
 }

@@ -1,4 +1,4 @@
-/** What a green build does not show by itself. Pure. */
+/** Checks that a green build does not cover: the target versions, and lost coverage. Pure. */
 
 import type { Module } from "../../../jvm/build/module.ts";
 import { percent } from "../../../system/markdown.ts";
@@ -7,7 +7,7 @@ import type { Stack } from "../setup/target-rules.ts";
 import { lineCoverageOf } from "../test/score.ts";
 import type { Build } from "../verify/build.ts";
 
-/** Where the build or the class files fall short of the targets. A green build on the old versions is no upgrade. */
+/** Lists each target that the build files or the class files do not reach. */
 export function missedTargets(target: Stack, modules: readonly Module[], releases: Build["releases"]): string[] {
   return modules.flatMap((module) => {
     const [compiled, declared] = [releases[module.name], module.java];
@@ -30,7 +30,7 @@ export function missedTargets(target: Stack, modules: readonly Module[], release
 
 const MAX_COVERAGE_LOSS = 5;
 
-/** Tests that pass by name and reach less code than before are not the tests that they were. */
+/** Reports a drop in coverage. The same tests can pass and still run less code than before. */
 export function coverageFault(start: Build["coverage"], end: Build["coverage"]): string | undefined {
   const [before, after] = [start, end].map(({ value }) => lineCoverageOf(value ?? []).lineCoverage);
   if (before === undefined) return undefined;

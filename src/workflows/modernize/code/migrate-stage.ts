@@ -19,7 +19,7 @@ const NOT_VERIFIED = " (not verified)";
 const Migrated = z.object({ tree: z.string(), migration: Migration });
 type Migrated = z.infer<typeof Migrated>;
 
-/** What this entry found in the worktree. */
+/** What the worktree held when the state was entered. */
 export const Found = z.object({
   head: z.string(),
   tree: z.string(),
@@ -76,7 +76,7 @@ function upgradeSummary({ facts, target }: Coding, { changes }: Migration): [sub
   return [`build: upgrade to ${moves.filter(Boolean).join(" and ") || "the current targets"}`, body];
 }
 
-/** A failed download or a timeout is the machine's fault, and no edit fixes it. */
+/** Lets the agent repair the build. It skips a failed download or a timeout, which no edit can fix. */
 function repairUpgrade(coding: Coding, red: CheckedBuild): ReturnType<typeof repair> | undefined {
   const { facts, target, repairer } = coding;
   if (!repairer || !red.red || ["download", "timeout"].includes(red.build.failure?.kind ?? "")) return undefined;
@@ -103,7 +103,7 @@ export async function migrateStage(coding: Coding, found: Found): Promise<Checke
   let summary: [subject: string, body: string[]];
   if (found.migrated) {
     const isEdited = found.tree !== (await worktree.treeOf(found.head));
-    const step = { id: "format", title: "Take up your edits" };
+    const step = { id: "format", title: "Include your edits" };
     checked = await verifier.verify(
       isEdited ? await formatEdits(coding, coding.facts.modules, step, found.tree) : found.tree,
       "quick",
@@ -122,7 +122,7 @@ export async function migrateStage(coding: Coding, found: Found): Promise<Checke
   checked = repaired?.checked ?? checked;
   if (found.migrated && repaired?.repair.files.length) summary[0] = "fix: repair the upgrade";
   summary[1].push(...repairLines(repaired?.repair));
-  // A tree that has turned green with no edit, as when a database was started, still gets a commit that says so.
+  // A build can turn green with no edit, for example after a database was started. An empty commit then records that.
   const allowEmpty =
     !checked.red && (await worktree.git.run(["log", "-1", "--format=%s", from.head])).endsWith(NOT_VERIFIED);
   const commit = await work.commit(worktree, "commit-migration", {

@@ -1,4 +1,4 @@
-/** The user's own OpenRewrite recipes, as a verified step before our migration. */
+/** Runs the user's own OpenRewrite recipes before the migration, and verifies the result. */
 
 import { join } from "node:path";
 import * as z from "zod/mini";
@@ -19,7 +19,7 @@ export interface Position {
   tree: string;
 }
 
-/** A recipe may itself raise the Java release, past the JDK that built the project so far. */
+/** Chooses the JDK for this tree. A recipe may raise the Java release above the JDK that built the project so far. */
 async function phaseFor(coding: Coding, tree: string): Promise<PhaseContext> {
   const level = neededJava(await committedBuildFiles(coding.work.project, coding.tool, tree)) ?? 0;
   if (level <= coding.facts.jdk.version) return { ...coding, jdk: coding.facts.jdk };
@@ -67,7 +67,10 @@ export async function applyRecipes(coding: Coding, from: Position): Promise<Posi
   return { head, tree };
 }
 
-/** What the migration starts from. Discover's reading no longer holds once a recipe or a person has changed a build file. */
+/**
+ * The facts that the migration starts from. They are read again if a recipe or a person has changed a build file since
+ * Discover.
+ */
 export async function factsAt(coding: Coding, tree: string): Promise<Facts> {
   const { work, worktree, facts } = coding;
   const changed = await worktree.git.list(["diff-tree", "-r", "-z", "--name-only", facts.tree, tree]);

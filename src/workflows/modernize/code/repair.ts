@@ -1,4 +1,6 @@
-/** Gives a red tree to the agent, turn after turn. The engine checks each edit and builds it; nothing said is believed. */
+/**
+ * Lets the agent repair a red build, turn by turn. Each edit is checked and built. The agent's own claims are ignored.
+ */
 
 import { join } from "node:path";
 import * as z from "zod/mini";
@@ -21,15 +23,15 @@ import type { Coding } from "./coding.ts";
 import { missedIn } from "./confirm-targets.ts";
 
 export interface RepairJob {
-  /** Starts the ids of its steps. */
+  /** The prefix of its step ids. */
   id: string;
-  /** As in "Repair the upgrade". */
+  /** What is repaired, for titles: "the upgrade" in "Repair the upgrade". */
   what: string;
   goal: string;
   red: CheckedBuild;
   /** What the migration saw and could not fix. */
   findings?: readonly Finding[];
-  /** Why a tree no longer has what was to be repaired, if it has not. */
+  /** Returns a reason if the tree undoes the change that the agent should adapt the code to. */
   undoes?: (tree: string) => Promise<string | undefined>;
 }
 
@@ -38,7 +40,7 @@ export const Repair = z.object({
   what: z.string(),
   files: z.array(z.string()),
   expectations: z.array(z.string()),
-  /** The migration's findings, as `file:line`, whose lines it has rewritten. */
+  /** The migration's findings whose lines the agent has rewritten, each as `file:line`. */
   mended: z.array(z.string()),
 });
 export type Repair = z.infer<typeof Repair>;
@@ -92,8 +94,8 @@ async function inspect(
 }
 
 /** The checked build of an edit, or the reason why the edit is refused. */
-async function judge(coding: Coding, job: RepairJob, id: string, tree: string): Promise<CheckedBuild | string> {
-  // A step, since a replay must leave the worktree to a later turn that is under way.
+async function checkEdit(coding: Coding, job: RepairJob, id: string, tree: string): Promise<CheckedBuild | string> {
+  // This is a step so that a resume skips it. Otherwise it would reset the worktree under a later, unfinished turn.
   const faults = await coding.work.step({ id: `${id}-check`, title: "", result: z.array(z.string()) }, async () => {
     const undone = await job.undoes?.(tree);
     return [...(await inspect(coding, job, tree)).faults, ...(undone ? [undone] : [])];
@@ -136,7 +138,11 @@ export async function repair(
     const edited = faults.length > 0 ? undefined : await takeEdits(coding, facts.modules, id, tree);
     if (edited === tree && job.undoes) break;
     const judged =
-      edited === undefined ? `It ${some(faults, 5)}` : edited === tree ? checked : await judge(coding, job, id, edited);
+      edited === undefined
+        ? `It ${some(faults, 5)}`
+        : edited === tree
+          ? checked
+          : await checkEdit(coding, job, id, edited);
     refusal = typeof judged === "string" ? judged : undefined;
     if (typeof judged === "string") work.warn(`That turn is discarded: ${judged.split("\n").slice(0, 3).join("; ")}`);
     else checked = judged;
@@ -151,12 +157,12 @@ export function readRepairs({ work }: Coding): Repair[] {
   return Object.values(work.outputs(Repairs).repairs);
 }
 
-/** Keeps a repair for the reports, under the commit that holds it. */
+/** Stores a repair for the reports, keyed by the commit that contains it. */
 export function recordRepair({ work }: Coding, commit: string | null, made: Repair | undefined): void {
   if (commit && made?.files.length) work.setOutputs({ repairs: { ...work.outputs(Repairs).repairs, [commit]: made } });
 }
 
-/** For the body of that commit. */
+/** The lines that describe a repair in its commit message. */
 export function repairLines(made: Repair | undefined): string[] {
   if (!made?.files.length) return [];
   return [

@@ -1,4 +1,5 @@
 /** The agent's assessment of the plan. It is an opinion, and decides nothing. */
+
 import { join } from "node:path";
 import { asData } from "../../../agents/prompt.ts";
 import type { Role } from "../../../engine/index.ts";

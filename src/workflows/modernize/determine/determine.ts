@@ -1,4 +1,4 @@
-/** Determine plans, with no build and no change. */
+/** The Determine phase writes the plan. It runs no build and changes nothing. */
 
 import { join } from "node:path";
 import type { Work, WorkResult } from "../../../engine/index.ts";
@@ -26,7 +26,7 @@ import { meetsThreshold, testabilityOf } from "../test/score.ts";
 import { assessPlan } from "./assess-plan.ts";
 import { chooseBoot, chooseJava, DetermineOutputs } from "./targets.ts";
 
-/** Migrates Discover's scratch worktree, notes what changed, and puts it back. */
+/** Migrates Discover's scratch worktree, records the changes, and then resets the worktree. */
 function preview(phase: PhaseContext, facts: Facts, target: Target): Promise<Assessed<Migration>> {
   const task = optionalTask({
     id: "migration-preview",

@@ -1,4 +1,5 @@
-/** Settles the target Java and Boot, asking where no flag has answered. */
+/** Chooses the target Java and Boot versions. It asks the user unless a flag gives them. */
+
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Work } from "../../../engine/index.ts";
@@ -13,14 +14,17 @@ import { bootCandidates, bootLines, leastJavaFor, requireUpgrade } from "../setu
 export const DetermineOutputs = z.object({
   testability_score: z.number(),
   target_java: z.int(),
-  /** Absent when Boot is not used, or is not this repository's to change. */
+  /** Absent when the project does not use Boot, or when its Boot version is set outside the repository. */
   target_spring_boot: z.optional(z.string()),
 });
 export type DetermineOutputs = z.infer<typeof DetermineOutputs>;
 
 type TargetKey = "MODERNIZATION_TARGET_JAVA_VERSION" | "MODERNIZATION_TARGET_SPRING_BOOT_VERSION";
 
-/** A flag is an answer, and any other source an offer. An answer holds for as long as the offer stays the same. */
+/**
+ * A flag answers the question. A value from any other source is only offered as the default. An answer is reused until
+ * that default changes.
+ */
 function choose(work: Work, key: TargetKey, text: string, choices: string[], fallback: string): Promise<string> {
   const { value, source } = work.state.settings[key] ?? {};
   const offered = String(value ?? fallback);
@@ -44,7 +48,7 @@ export async function chooseJava(work: Work, facts: Facts, jdks: Jdks): Promise<
   if (fallback === undefined)
     throw new Error(`No JDK of release ${least} or newer was found. ${installJdk(DEFAULT_JAVA)}, and retry.`);
   if (fallback < DEFAULT_JAVA && !settings.MODERNIZATION_TARGET_JAVA_VERSION) {
-    work.warn(`There is no JDK ${DEFAULT_JAVA} here, so Java ${fallback} is the newest target on offer.`);
+    work.warn(`There is no JDK ${DEFAULT_JAVA} here, so Java ${fallback} is the newest possible target.`);
   }
   const text = `Which Java release is the target? The project is on ${facts.java ? `Java ${facts.java}` : "no set release"}.`;
   return Number(await choose(work, "MODERNIZATION_TARGET_JAVA_VERSION", text, possible.map(String), String(fallback)));

@@ -81,7 +81,7 @@ function outsideBootSources(catalog: Catalog): string[] {
   ];
 }
 
-/** Reads `HEAD` and runs every task that was skipped or whose inputs have changed. Any phase may ask for this. */
+/** Reads `HEAD`, and runs every task that was skipped or whose inputs have changed. Any phase may call this. */
 export async function collect(anyPhase: Work, tools: readonly BuildTool[]): Promise<Facts> {
   const work = anyPhase.in("discover");
   const { modules: folders, ...head } = await readHead(work, tools);

@@ -41,7 +41,7 @@ export const BaselineData = z.object({
 });
 export type BaselineData = z.infer<typeof BaselineData>;
 
-/** All that Discover collected. */
+/** Everything that Discover collected. */
 export interface Facts extends DiscoverOutputs {
   tool: BuildTool;
   launcher: Launcher;

@@ -8,7 +8,7 @@ import type { CheckedBuild } from "../verify/verify.ts";
 import { findingLine } from "./migration.ts";
 import { describeTests, keptTests } from "./phrases.ts";
 
-/** `fault` is why the result does not count, which can be more than a red build. */
+/** `fault` says why the result is not accepted. Even a green build can have one, such as lost coverage. */
 export function buildReport(
   { build, comparison }: CheckedBuild,
   fault: string | undefined,

@@ -33,7 +33,7 @@ export function changeLog(
     "Change log",
     `**${count(changes.length, "change")} by the migration, ${count(drops.length, "version")} left to a BOM, and ${count(bumps.length, "bump")}.**`,
     section("Migration", changesWithEvidence(changes)),
-    section("Seen by the migration, and left alone", bullets(findings.map(findingLine))),
+    section("Found by the migration, but not changed", bullets(findings.map(findingLine))),
     section(
       "Repaired by an agent",
       bullets(repairs.map(({ what, files }) => `For ${plain(what)}: ${files.map(mono).join(", ")}`)),

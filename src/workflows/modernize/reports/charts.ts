@@ -1,4 +1,5 @@
 /** A run's results as pictures, from what its phases have stored so far. */
+
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { behaviourFault, simpleName } from "../../../behaviour/compare-behaviour.ts";
@@ -39,7 +40,10 @@ function task<T>(record: RunRecord, phase: string, id: string, data: z.ZodMiniTy
 
 const Red = z.object({ problem: z.literal(true) });
 
-/** What Code's last task of a kind found. A red build was given up, unless it is the one that the run waits on. */
+/**
+ * The result of Code's latest task of this kind. A red build counts only if the run is waiting on it, since the others
+ * were discarded.
+ */
 function latest<T>(record: RunRecord, kind: string, data: z.ZodMiniType<T>): T | undefined {
   const [last] = Object.entries(record.phase("code").steps)
     .filter(([id, { status }]) => id.startsWith(`${kind}/`) && status === "finished")
@@ -60,7 +64,7 @@ function testability(record: RunRecord, first: Measurements, now: Measurements):
     { label: "Start", value: testabilityOf(first, settings).total.score },
     ...rounds.map(({ iteration, score }) => ({ label: `Round ${iteration}`, value: score })),
   ];
-  // Tests that a person wrote move the score outside any round.
+  // Tests that a person added change the score outside any round.
   if (total.score !== points.at(-1)?.value) points.push({ label: "Now", value: total.score });
   const unmeasured = settings.MODERNIZATION_PIT_WEIGHT > 0 && now.mutants.reason;
   return [
@@ -89,7 +93,7 @@ function testability(record: RunRecord, first: Measurements, now: Measurements):
 function declaredVersions(modules: readonly Module[]): Map<string, string> {
   const own = new Set(modules.map(({ name }) => name));
   const declared = modules.flatMap(({ dependencies }) => dependencies).filter(({ name }) => !own.has(name));
-  // Boot's own artifacts all move with the Spring Boot row.
+  // The Spring Boot row stands for all of Boot's own artifacts.
   const others = declared.filter(({ name }) => !name.startsWith("org.springframework.boot:"));
   return new Map(others.map(({ name, version }) => [name, version]));
 }

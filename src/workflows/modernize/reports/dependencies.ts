@@ -59,7 +59,7 @@ function vulnerabilityRows({ modules, scan }: DependencyFacts): string[][] {
     ]);
 }
 
-/** The advisories of a declared dependency, and of all that it brings. */
+/** The advisories of a declared dependency and of its transitive dependencies. */
 function advisoriesCell(name: string, module: Module, { scan }: DependencyFacts): string {
   if (!scan.value) return "not assessed";
   const brought = module.resolved.filter((each) => (each.via[0] ?? each.name) === name);

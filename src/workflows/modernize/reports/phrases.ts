@@ -1,4 +1,4 @@
-/** How the reports word the facts that several of them show. Pure. */
+/** Phrases that several reports share. Pure. */
 
 import type { Assessed } from "../../../jvm/assessed.ts";
 import type { Module } from "../../../jvm/build/module.ts";

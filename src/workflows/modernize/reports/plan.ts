@@ -37,7 +37,7 @@ export interface Plan {
   release: BootChoice | undefined;
   migration: Assessed<Migration>;
   testability: Testability;
-  /** As it would be today. The real one is written after the migration. */
+  /** The worklist for the project as it is now. The real one is written after the migration. */
   worklist: readonly WorklistRow[];
   settings: ModernizeSettings;
   rejection: string | undefined;
@@ -61,14 +61,14 @@ function risksOf({ facts, release, migration, testability, worklist, settings }:
     build.tests.length === 0 && "No test runs, so a green build only shows that the code compiles.",
     facts.spring_boot &&
       build.behaviour.reason &&
-      `Behaviour will be ${notAssessed(build.behaviour.reason)}, so a lost route or auto-configuration would go unseen.`,
-    red > 0 && `${count(red, "test")} already red will not guard the upgrade.`,
-    skipped > 0 && `${count(skipped, "test")} skipped on this machine will not guard the upgrade.`,
+      `Behaviour will be ${notAssessed(build.behaviour.reason)}, so a lost route or auto-configuration would not be noticed.`,
+    red > 0 && `${count(red, "test")} already red cannot check the upgrade.`,
+    skipped > 0 && `${count(skipped, "test")} skipped on this machine cannot check the upgrade.`,
     neverRun.length > 0 && `The build never runs ${some(neverRun.map(mono), 3)}.`,
     untested.length > 0 && `No test reaches ${some(untested, 3)}.`,
     release &&
       majorOf(release.version) - majorOf(facts.spring_boot ?? "") > 1 &&
-      "Two major releases of Spring Boot are crossed in one step.",
+      "The upgrade crosses two major releases of Spring Boot in one step.",
     majors.length > 0 &&
       `A new major version will be tried for ${some(
         majors.map(({ locator }) => mono(locator)),
@@ -121,7 +121,7 @@ export function planReport(plan: Plan): string {
     bullets([
       ...risks.slice(0, 4),
       ...(release?.passedOver ?? []).map(
-        ({ version, reason }) => `Spring Boot ${plain(version)} is listed, and was passed over: ${plain(reason)}.`,
+        ({ version, reason }) => `Spring Boot ${plain(version)} is published, but was not chosen: ${plain(reason)}.`,
       ),
       rejectionPhrase(plan.rejection, assessment !== undefined),
     ]),
@@ -130,7 +130,8 @@ export function planReport(plan: Plan): string {
     `For other targets, run ${mono("gatewright resume --java N --spring-boot LINE")}.`,
     section(
       "The agent's assessment",
-      assessment?.value && blocks("Its own words, which nothing has checked:", quoted(assessment.value)),
+      assessment?.value &&
+        blocks("These are the agent's own words. Gatewright has not checked them:", quoted(assessment.value)),
     ),
     section("More risks", bullets(risks.slice(4))),
     section(
@@ -156,10 +157,10 @@ export function planReport(plan: Plan): string {
     section(
       "What the migration will change",
       changesByFile(changes),
-      changes.length > 0 && "The compiler's errors can add to this.",
+      changes.length > 0 && "Compile errors may lead to more changes.",
     ),
     section(
-      "Bumps, as they look before the migration",
+      "Expected bumps, estimated before the migration",
       table(
         ["What", "From", "To"],
         bumps.flat().map((row) => [mono(row.locator), plain(row.current_version), plain(row.target_version)]),

@@ -45,7 +45,7 @@ export interface Summary {
   worklist: readonly WorklistRow[];
   flaky: readonly string[];
   repairs: readonly Repair[];
-  /** Absent when no agent was at work. */
+  /** Absent when the run used no agent. */
   spending: Spending | undefined;
 }
 
@@ -122,7 +122,7 @@ export function summaryReport(summary: Summary): string {
       ),
     commits.length > 0 &&
       blocks(
-        "Your checkout is as it was. Review the branch, then merge it:",
+        "Your checkout is unchanged. Review the branch, then merge it:",
         `\`\`\`sh\ngit log -p ${facts.commit.slice(0, 7)}..${branch}\ngit merge ${branch}\n\`\`\``,
       ),
     section("Also left for you", bullets(left.slice(6))),

@@ -1,4 +1,5 @@
-/** What Test's report says above the figures. Pure. */
+/** The opening of the Test phase's report, above the figures. Pure. */
+
 import { blocks, bullets, decimal, mono, plain, section, table } from "../../../system/markdown.ts";
 import { count } from "../../../system/wording.ts";
 import type { Testability } from "../test/score.ts";
@@ -13,9 +14,9 @@ export function shortfall(testability: Testability, worktreeDir: string, hasAgen
         `${mono(name)}: ${count(missedLines.length, "uncovered line")}, ${count(survivors.length, "surviving mutant")}`,
     );
   return blocks(
-    hasAgent ? "The largest gaps that are left:" : "No agent is at work, so no test was written. The largest gaps:",
+    hasAgent ? "The largest gaps that are left:" : "This run has no agent, so no test was written. The largest gaps:",
     bullets(gaps) || "- Nothing was measured, so every class counts as untested.",
-    `Approving accepts the risk: the upgrade could break what no test checks. Or add tests in ${mono(worktreeDir)} and reject, to have them measured and committed.`,
+    `Approving accepts the risk that the upgrade breaks code that no test checks. To add tests instead, write them in ${mono(worktreeDir)} and reject. Gatewright then measures and commits them.`,
     hasAgent && "Rejecting also gives the agent more rounds, with your reason.",
   );
 }

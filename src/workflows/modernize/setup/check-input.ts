@@ -53,7 +53,7 @@ export async function checkInput(
   const git = new Git(project.root);
   if (await git.resolve("refs/heads/modernization")) {
     throw new InputError(
-      'A branch named "modernization" keeps git from making branches below modernization/. Rename it: git branch -m modernization NAME',
+      'A branch named "modernization" prevents git from creating branches below modernization/. Rename it: git branch -m modernization NAME',
     );
   }
   const warnings = await checkPrograms(namedPrograms(values));

@@ -46,7 +46,7 @@ export function committedBuildFiles(project: Project, tool: BuildTool, revision:
   });
 }
 
-/** The project as a commit has it, with the first of `tools` that builds it. */
+/** Reads the project at a commit, and picks the first of `tools` that can build it. */
 export async function readCommitted(
   project: Project,
   tools: readonly BuildTool[],

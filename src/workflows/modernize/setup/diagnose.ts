@@ -30,7 +30,7 @@ function diagnoseJdks(jdks: Jdks): Diagnosis[] {
   ];
 }
 
-/** A wrapper may write beside itself, so it is tried in a copy. */
+/** A wrapper may write files into its own folder, so it is run in a copy. */
 async function diagnoseTool(tool: BuildTool, dir: string, values: SettingValues, jdk: Jdk): Promise<Diagnosis> {
   const { name } = tool;
   const scratch = mkdtempSync(join(tmpdir(), "gatewright-doctor-"));

@@ -1,4 +1,4 @@
-/** Which JDK reads the old project, and which builds the new one. */
+/** Chooses the JDK for the project before the upgrade, and the JDK for after it. */
 
 import { resolve } from "node:path";
 import type { BuildFiles } from "../../../jvm/build/build-files.ts";
@@ -10,7 +10,7 @@ import { leastJavaFor } from "./target-rules.ts";
 
 export interface Jdks {
   installed: Jdk[];
-  /** The ones that the settings name. */
+  /** The JDKs that the settings name. */
   current: Jdk | undefined;
   target: Jdk | undefined;
 }
@@ -63,7 +63,7 @@ export function currentJdk(jdks: Jdks, level: number | undefined): Jdk {
   );
 }
 
-/** The upgrade is verified on the very release that it targets, unless the user names a newer JDK for it. */
+/** The JDK of exactly the target release, unless the user names a newer one. */
 export function targetJdk(jdks: Jdks, release: number): Jdk {
   const jdk = jdks.target ?? all(jdks).find(({ version }) => version === release);
   if (jdk && jdk.version >= release) return jdk;

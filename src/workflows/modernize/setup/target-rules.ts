@@ -1,10 +1,11 @@
 /** Which targets are allowed. Pure. */
+
 import { compareVersions, isPreRelease, lineOf, majorOf } from "../../../jvm/version.ts";
 import { InputError } from "../../../system/errors.ts";
 
 export interface Stack {
   java?: number | undefined;
-  /** As a target, a line or an exact version. */
+  /** A target may be a line, such as `4.0`, or an exact version. */
   boot?: string | undefined;
 }
 
@@ -51,7 +52,7 @@ export function bootLines(current: string, listed: readonly string[]): string[] 
   return [...new Set(stableFrom(current, listed).map(lineOf))];
 }
 
-/** The versions that a target may stand for, newest first. */
+/** The versions that match a target, newest first. */
 export function bootCandidates(current: string, target: string, listed: readonly string[]): string[] {
   if (!isLine(target)) return [target];
   const patches = stableFrom(current, listed).filter((version) => lineOf(version) === target);

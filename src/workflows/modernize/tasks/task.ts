@@ -6,7 +6,7 @@ import { readJsonAs, writeJson } from "../../../system/json-file.ts";
 
 /** A step whose result is too large for the phase's state, and is kept as `data.json` in a folder of its own. */
 export interface Task<T> {
-  /** Also the folder, below the phase's. */
+  /** Also the name of its folder, inside the phase's folder. */
   id: string;
   title: string;
   data: z.ZodMiniType<T>;

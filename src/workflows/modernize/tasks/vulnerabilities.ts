@@ -49,7 +49,7 @@ export function describeVulnerabilities({ findings }: Scan): string {
     : `${all.size} known in ${count(findings.length, "package")} (${bySeverity.join(", ")})`;
 }
 
-/** The project's own modules are never looked up: their names are nobody else's business. */
+/** The project's own modules are never looked up, since their names may be private. */
 export function scanPackages(
   work: Work,
   found: readonly PackageVersion[],

@@ -20,15 +20,15 @@ export interface Candidate {
   tree: string;
   files: ChangedFile[];
   tests: NewTest[];
-  /** It has changed the tests of earlier rounds, so their measurements no longer hold. */
+  /** Whether it changed tests from earlier rounds. If so, their measurements are out of date. */
   rewrites: boolean;
   /** Absent when the diff breaks a limit, and was not built. */
   checked?: CheckedBuild;
-  /** New tests that failed in any run, or never ran, with why. */
+  /** New tests that failed in any run or never ran, each with the reason. */
   failing: Map<NewTest, string>;
   /** The classes that its new tests run, if that could be measured. */
   touched?: string[] | undefined;
-  /** All that keeps it from being committed. Empty when nothing does. */
+  /** Every reason why it cannot be committed. Empty when there is none. */
   problems: string;
 }
 
@@ -71,7 +71,7 @@ function runAgain(
 
 function failuresOf(tests: readonly NewTest[], cases: readonly TestCase[], what: string): [NewTest, string][] {
   return tests.flatMap((test): [NewTest, string][] => {
-    // A class whose set-up fails has one result, under no method's name.
+    // When a class's set-up fails, the class has a single result with no method name.
     const own = cases.filter(
       (each) => isNamed(test, idOf(each)) || (each.suite === test.suite && !passed(each) && !/^\w/.test(each.name)),
     );
@@ -86,8 +86,8 @@ function verifierOf({ phase, facts, from, actsOnRejection }: Round): Verifier {
 }
 
 /**
- * A rejection may ask for changes to the agent's own earlier tests. The user's tests are never its to change.
- * `touched` is given for a part of a candidate whose tests have already run twice.
+ * The agent may change its own earlier tests if a rejection asks for that, but never the user's tests. Pass `touched`
+ * when `tree` is a subset of a candidate whose tests have already run twice.
  */
 export async function checkCandidate(round: Round, tree: string, touched?: string[]): Promise<Candidate> {
   const { phase, facts, from, actsOnRejection } = round;

@@ -18,8 +18,8 @@ import { TestedCommit, TestOutputs, testedCommitFile } from "./tested-commit.ts"
 
 const Start = z.object({ parent: z.string(), tree: z.string() });
 
-/** Takes up the tests that a person left in the worktree, on top of the user's `HEAD` as Discover last read it. */
-function takeUpEdits(phase: PhaseContext, facts: Facts): Promise<z.infer<typeof Start>> {
+/** Applies the tests that a person left in the worktree on top of the user's `HEAD`, as Discover last read it. */
+function collectEdits(phase: PhaseContext, facts: Facts): Promise<z.infer<typeof Start>> {
   const { work, worktree } = phase;
   return work.step({ id: "edits", title: "", result: Start }, async () => {
     const { base = facts.commit } = work.outputs(TestOutputs);
@@ -34,7 +34,7 @@ function takeUpEdits(phase: PhaseContext, facts: Facts): Promise<z.infer<typeof 
       .map(({ path }) => path);
     if (outside.length > 0) {
       throw new Error(
-        `Only tests and test-scoped dependencies may change in ${worktree.dir}, and so did ${some(outside, 5)}. ` +
+        `Only tests and test-scoped dependencies may change in ${worktree.dir}, but ${some(outside, 5)} changed too. ` +
           "Undo that there and retry; other changes belong in a commit of your own checkout.",
       );
     }
@@ -53,9 +53,9 @@ function takeUpEdits(phase: PhaseContext, facts: Facts): Promise<z.infer<typeof 
 }
 
 /** Builds, measures and commits what is in the worktree, and returns the tested commit that this entry starts from. */
-export async function takeUpWorktree(phase: PhaseContext, facts: Facts, iteration: number): Promise<TestedCommit> {
+export async function commitAddedTests(phase: PhaseContext, facts: Facts, iteration: number): Promise<TestedCommit> {
   const { work, worktree } = phase;
-  const { parent, tree } = await takeUpEdits(phase, facts);
+  const { parent, tree } = await collectEdits(phase, facts);
   await work.step({ id: "rebase", title: "", result: z.null() }, async () => {
     if ((await worktree.head()) !== parent) await worktree.moveTo(parent);
     await worktree.checkout(tree);
@@ -67,7 +67,7 @@ export async function takeUpWorktree(phase: PhaseContext, facts: Facts, iteratio
   if (last?.commit === parent && last.build.tree === tree && isMeasured) return last;
 
   let measured = { build: facts.baseline.build, mutants: facts.mutants };
-  let message = "test: take back the added tests";
+  let message = "test: remove the added tests";
   if (tree !== facts.tree) {
     const verifier = new Verifier(phase, { ...facts.baseline, modules: facts.modules });
     const checked = await verifier.verify(tree, "measured", "Build with the added tests");

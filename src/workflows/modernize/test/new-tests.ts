@@ -1,4 +1,5 @@
-/** The tests that a round added, and taking some of them out again. */
+/** Finds the tests that a round added, and removes unwanted ones. */
+
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { ChangedFile } from "../../../jvm/build/build-tool.ts";
@@ -50,7 +51,7 @@ export function revert(projectDir: string, { path, before }: ChangedFile): void 
   else writeBytes(join(projectDir, path), before);
 }
 
-/** A file that keeps none of its new tests goes back to what it was. */
+/** A file that loses all its new tests is restored to its earlier content. */
 export function removeTests(
   parse: ParseJava,
   projectDir: string,

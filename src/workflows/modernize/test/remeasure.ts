@@ -1,4 +1,4 @@
-/** Mutation testing for one round, of only the classes that its new tests run. */
+/** Mutation testing for one round. It mutates only the classes that the round's new tests run. */
 
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
@@ -18,7 +18,10 @@ import type { TestedCommit } from "./tested-commit.ts";
 const Traced = z.object({ mutants: Mutants, blocks: z.array(Block) });
 type Traced = z.infer<typeof Traced>;
 
-/** Gives the mutants of the whole project, and what PIT traced to each test. With a PIT weight of 0 it only traces. */
+/**
+ * Returns the mutants of the whole project, and what each test covers according to PIT. With a PIT weight of 0, it only
+ * measures what each test covers.
+ */
 export async function remeasure(
   round: Round,
   { tree, touched, rewrites }: Candidate,
@@ -47,7 +50,7 @@ export async function remeasure(
     const runner = runnerFor(phase, dir, progress).with({ timeoutSeconds });
     return assess(async () => {
       const paths = facts.modules.map(({ buildFile }) => join(work.project.subfolder, buildFile));
-      // A round may have brought the test framework itself, which PIT has to be set up for.
+      // A round may have added the test framework itself. PIT then has to be set up for it.
       const isChanged = await worktree.git.run(["diff-tree", "-r", "--name-only", facts.tree, tree, "--", ...paths]);
       const modules = isChanged ? await readModules(phase, runner, dir) : facts.modules;
       return runner.mutate({

@@ -1,4 +1,8 @@
-/** One round of Test: the agent writes, and the engine keeps what passes twice and makes a difference. */
+/**
+ * One round of the Test phase. The agent writes tests. Those that pass twice, and cover or detect something new, are
+ * kept.
+ */
+
 import * as z from "zod/mini";
 import { type Role, Suspension } from "../../../engine/index.ts";
 import { jdkEnvironment } from "../../../jvm/build/run-program.ts";
@@ -35,14 +39,17 @@ type Dropped = RoundSummary["dropped"];
 type Green = Candidate & { checked: CheckedBuild };
 
 export const NOTHING_WRITTEN = "the agent changed nothing";
-const WORTHLESS = "it covers no new line and kills no new mutant";
-/** Taking out files that do not compile can bring failing tests to light, and those can hide more. */
+const ADDS_NOTHING = "it covers no new line and kills no new mutant";
+/** Removing files that do not compile can reveal failing tests, and removing those can reveal more. */
 const MAX_PRUNINGS = 3;
 
-/** Thrown to end a round with nothing kept. That is no failure of the phase. */
+/** Thrown to end a round and keep none of its tests. The phase itself does not fail. */
 class Discarded extends Error {}
 
-/** A round starts a fresh conversation, since the files say all that earlier ones did. A turn that fixes the new tests resumes it. */
+/**
+ * Each round starts a new conversation, since the files show all earlier work. The turn that fixes the new tests
+ * continues that conversation.
+ */
 async function write(round: Round, tree: string, problems?: string): Promise<string> {
   const { phase, facts, role, iteration } = round;
   const { modules } = facts;
@@ -107,7 +114,7 @@ async function pruneToGreen(round: Round, first: Candidate, dropped: Dropped): P
   return { ...candidate, checked };
 }
 
-async function play(round: Round, dropped: Dropped): Promise<{ tested: TestedCommit; kept: number }> {
+async function writeAndCommit(round: Round, dropped: Dropped): Promise<{ tested: TestedCommit; kept: number }> {
   const { phase, facts, from, iteration } = round;
   await fetchForOffline(phase, from.build, facts.modules);
   const written = await write(round, from.build.tree);
@@ -122,10 +129,10 @@ async function play(round: Round, dropped: Dropped): Promise<{ tested: TestedCom
   const startsContext = ({ file }: NewTest): boolean =>
     needsContextTest(round) && /@SpringBootTest\b/.test(file.after ?? "");
   const contextTest = green.tests.find(startsContext);
-  // Rewritten tests stand in for those that they replace, so they have nothing new to show.
+  // Rewritten tests replace earlier ones, so they need not cover anything new.
   const unwanted = green.rewrites ? [] : uselessTests(green.tests, gains).filter((test) => test !== contextTest);
   if (unwanted.length > 0) {
-    const pruned = await prune(round, green, new Map(unwanted.map((test) => [test, WORTHLESS])), dropped);
+    const pruned = await prune(round, green, new Map(unwanted.map((test) => [test, ADDS_NOTHING])), dropped);
     green = await pruneToGreen(round, pruned, dropped);
     measured = await remeasure(round, green);
   }
@@ -159,11 +166,11 @@ export function runRound(round: Round): Promise<RoundResult> {
       summary: { iteration, score: testabilityAt(phase.work, tested).total.score, kept, dropped, discarded },
     });
     try {
-      const { tested, kept } = await play(round, dropped);
+      const { tested, kept } = await writeAndCommit(round, dropped);
       return summary(tested, kept);
     } catch (error) {
       if (error instanceof Suspension || phase.work.supervisor.signal.aborted) throw error;
-      // What stays in the worktree would pass for a person's tests in the next entry.
+      // Clean the worktree, or the next entry would treat the leftovers as a person's tests.
       await phase.worktree.checkout(from.commit);
       if (!(error instanceof Discarded)) throw error;
       phase.work.warn(`Nothing of round ${iteration} is kept: ${error.message}`);

@@ -107,7 +107,7 @@ export function testabilityOf({ coverage, mutants }: Measurements, weights: Weig
   };
 }
 
-/** Unrounded. The allowance is only for the error of binary fractions such as 0.6. */
+/** Compares the unrounded score. The small tolerance only covers floating-point error in weights such as 0.6. */
 export function meetsThreshold(score: number, threshold: number): boolean {
   return score >= threshold - 1e-9;
 }

@@ -15,7 +15,7 @@ import { missingTests, testabilityCsv, testabilityReport } from "../reports/test
 import { settingsOf } from "../settings.ts";
 import { runTask } from "../tasks/task.ts";
 import { buildTask } from "../verify/verify.ts";
-import { takeUpWorktree } from "./hand-written.ts";
+import { commitAddedTests } from "./hand-written.ts";
 import { NOTHING_WRITTEN, runRound } from "./round.ts";
 import { meetsThreshold } from "./score.ts";
 import { TestedCommit, TestOutputs, testabilityAt, testedCommitFile } from "./tested-commit.ts";
@@ -37,7 +37,7 @@ export async function test(
   const first = (earlier.iterations ?? 0) + 1;
   const rounds = [...(earlier.rounds ?? [])];
   const start = { id: "start", title: "", data: TestedCommit, inputs: undefined, describe: () => ({ note: "" }) };
-  let tested = await runTask(work, start, () => takeUpWorktree(phase, facts, first));
+  let tested = await runTask(work, start, () => commitAddedTests(phase, facts, first));
 
   const record = (iterations: number): number => {
     const { commit, build } = tested;

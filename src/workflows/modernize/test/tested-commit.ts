@@ -1,4 +1,5 @@
-/** Where the test branch stands, and how that is kept from one entry to the next. */
+/** The latest commit of the test branch with its measurements, stored from one entry to the next. */
+
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Work } from "../../../engine/index.ts";
@@ -45,7 +46,7 @@ export function testabilityAt(work: Work, { build, mutants }: TestedCommit): Tes
   return testabilityOf({ coverage: build.coverage, mutants }, settingsOf(work));
 }
 
-/** The commit that Code starts from, and the build that its builds are held against. */
+/** The commit that the Code phase starts from, and the build that later builds are compared with. */
 export function testedStart(anyPhase: Work, facts: Facts): { commit: string; build: Build } {
   const work = anyPhase.in("test");
   const { commit = facts.commit, build } = work.outputs(TestOutputs);

@@ -1,4 +1,7 @@
-/** Which new tests earn their place: by killing a mutant that lived, or by covering a line that no test ran. Pure. */
+/**
+ * Finds the new tests that add nothing. A useful test kills a surviving mutant, or covers a line that no test ran.
+ * Pure.
+ */
 
 import type { ClassCoverage } from "../../../jvm/results/coverage.ts";
 import type { Block, Mutant } from "../../../jvm/results/mutants.ts";
@@ -7,11 +10,11 @@ import { isNamed, type NewTest } from "./new-tests.ts";
 export interface Gains {
   before: { coverage: readonly ClassCoverage[]; mutants: readonly Mutant[] };
   coverage: readonly ClassCoverage[];
-  /** Of the classes that the round touched. Absent when PIT could not run. */
+  /** PIT's results for the classes that the round's tests run. Absent when PIT could not run. */
   traced: { mutants: readonly Mutant[]; blocks: readonly Block[] } | undefined;
 }
 
-/** The source does not change in Test, so alike mutants of one line come in the same order in every run. */
+/** The source does not change during Test, so similar mutants of one line have the same order in every run. */
 function keyed(mutants: readonly Mutant[]): Map<string, Mutant> {
   const all = new Map<string, Mutant>();
   for (const mutant of mutants) {
@@ -43,7 +46,7 @@ export function uselessTests(tests: readonly NewTest[], { before, coverage, trac
     ({ className, tests: ids }) => widened.some(({ name }) => name === className) && ids.every(isNew),
   );
   const credited = [...killers, ...newBlocks.flatMap((block) => block.tests)];
-  // PIT sees a test only with the code of its own module.
+  // PIT only sees what a test covers in its own module.
   const unexplained = widened.filter(({ name }) => !newBlocks.some(({ className }) => className === name));
   return tests.filter(
     (test) => !credited.some((id) => isNamed(test, id)) && !unexplained.some(({ module }) => module !== test.module),

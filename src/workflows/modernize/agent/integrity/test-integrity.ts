@@ -1,4 +1,4 @@
-/** Whether an edit has made existing tests weaker. A test that passes by name may still have been gutted. Pure. */
+/** Checks whether an edit made existing tests weaker. A test can still pass after losing its assertions. Pure. */
 
 import type { ChangedFile } from "../../../../jvm/build/build-tool.ts";
 import type { ParseJava } from "../../../../jvm/sources/java/parser.ts";
@@ -6,9 +6,9 @@ import { count } from "../../../../system/wording.ts";
 import { readTestSource, type TestMethod } from "./test-source.ts";
 
 export interface TestChanges {
-  /** Tests that were removed, disabled or gutted. */
+  /** Tests that were removed or disabled, or that lost assertions. */
   losses: string[];
-  /** Assertions and test data that now read differently. */
+  /** Assertions and test data that were changed. */
   expectations: string[];
 }
 
@@ -17,7 +17,7 @@ function missingFrom(wanted: readonly string[], present: readonly string[]): str
   return wanted.filter((each) => !left.includes(each) || left.splice(left.indexOf(each), 1).length === 0);
 }
 
-/** Overloads, and methods of one name in nested classes, are held together. */
+/** Overloads, and methods with the same name in nested classes, are compared as one group. */
 function methodChanges(place: string, before: readonly TestMethod[], after: readonly TestMethod[]): TestChanges {
   const tests = (methods: readonly TestMethod[]): number => methods.filter(({ isTest }) => isTest).length;
   const escapes = (methods: readonly TestMethod[]): number => methods.reduce((sum, each) => sum + each.escapes, 0);
@@ -25,7 +25,9 @@ function methodChanges(place: string, before: readonly TestMethod[], after: read
   const loss = [
     tests(after) < tests(before) && `${place} was removed, or is no longer a test`,
     has.length < had.length && `${place} lost ${count(had.length - has.length, "assertion")}`,
-    had.length + tests(before) > 0 && escapes(after) > escapes(before) && `${place} has a new way past its assertions`,
+    had.length + tests(before) > 0 &&
+      escapes(after) > escapes(before) &&
+      `${place} has a new way to skip its assertions`,
   ].find((each) => each !== false);
   const [gone, added] = [missingFrom(had, has), missingFrom(has, had)];
   if (loss) return { losses: [loss], expectations: [] };
@@ -34,7 +36,7 @@ function methodChanges(place: string, before: readonly TestMethod[], after: read
 
 function javaChanges(parse: ParseJava, path: string, before: string, after: string): TestChanges[] {
   const [old, now] = [readTestSource(parse, before), readTestSource(parse, after)];
-  // The build names a syntax error better than we could.
+  // The build reports a syntax error better than we could.
   if (old.parses && !now.parses) return [];
   const named = (methods: readonly TestMethod[], name: string): TestMethod[] =>
     methods.filter((each) => each.name === name);
@@ -46,7 +48,7 @@ function javaChanges(parse: ParseJava, path: string, before: string, after: stri
   ];
 }
 
-/** We parse only Java, so other languages are held to their lines. */
+/** Only Java is parsed. Files in other languages are compared line by line. */
 function otherChanges(path: string, before: string, after: string): TestChanges {
   const checks = (text: string): number => text.match(/assert|should|expect|verify|@Test/gi)?.length ?? 0;
   if (/\.(kt|groovy|scala)$/.test(path) && checks(after) < checks(before))

@@ -5,13 +5,16 @@ import { applySplices, type Splice } from "../../../../system/splice.ts";
 
 export interface TestMethod {
   name: string;
-  /** False for a helper, whose assertions count all the same. */
+  /** False for a helper method. Its assertions still count. */
   isTest: boolean;
-  /** Without white space. One that compares only constants, or a thing with itself, is left out. */
+  /**
+   * The text of each assertion, without white space. Leaves out those that compare only constants, or a value with
+   * itself.
+   */
   assertions: string[];
-  /** Ways past an assertion: conditions, catches, early returns and assumptions. */
+  /** The number of ways to skip an assertion: conditions, catches, early returns and assumptions. */
   escapes: number;
-  /** With the comments above it. */
+  /** Where the method starts, including the comments above it. */
   start: number;
   end: number;
 }
@@ -26,7 +29,7 @@ export interface TestSource {
 const TEST = /^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)$/;
 const DISABLER = /^(Ignore|Disabled|Enabled|IfProfileValue)/;
 const ASSERTION = /^(assert|verify|expect|andExpect|should|fail$|then$)/;
-/** In a fluent assertion, these only word its failure. */
+/** In a fluent assertion, these calls check nothing. They only describe or print the result. */
 const WORDING = /^(as|describedAs|withFailMessage|overridingErrorMessage|andDo|andReturn)$/;
 
 function nameOf(node: Node): string {
@@ -55,7 +58,9 @@ function assertionOf(call: Node): string[] {
   return [`${nameOf(call)}(${values.map(({ text }) => text).join()})`.replace(/\s+/g, "")];
 }
 
-/** `checking` names the methods of its file that hold assertions. A call to one counts as an assertion too. */
+/**
+ * `checking` lists the methods of the file that contain assertions. A call to one of them also counts as an assertion.
+ */
 function methodOf(node: Node, checking: readonly string[]): TestMethod {
   const annotations = node.descendantsOfType(["annotation", "marker_annotation"]);
   const calls = node.descendantsOfType("method_invocation");

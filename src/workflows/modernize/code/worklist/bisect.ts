@@ -1,4 +1,4 @@
-/** Finds the units of a batch that keep the build green. It only decides: `attempt` does the building. */
+/** Finds out which units of a batch can be applied with the build staying green. `attempt` runs the builds. */
 
 import { artifactOf } from "../../../../jvm/coordinates.ts";
 import { majorOf } from "../../../../jvm/version.ts";
@@ -10,7 +10,7 @@ export interface Red {
   download: boolean;
 }
 
-/** Builds the project with these rows applied. `isLast` says that green would end the search. */
+/** Builds the project with these rows applied. `isLast` is true when a green build would end the search. */
 export type Attempt = (rows: readonly WorklistRow[], isLast: boolean) => Promise<Red | undefined>;
 
 const MAX_DOWNLOAD_TRIES = 3;
@@ -19,7 +19,10 @@ function isMajor({ current_version, target_version }: WorklistRow): boolean {
   return majorOf(target_version) !== majorOf(current_version);
 }
 
-/** After a failed download, the next older version. After a red build, the newest of the current major. */
+/**
+ * The version to try next: after a failed download the next older one, after a red build the newest of the current
+ * major.
+ */
 function fallbackOf(unit: Unit, red: Red, tries: number): string | undefined {
   const [row] = unit;
   if (!row) return undefined;
@@ -30,7 +33,7 @@ function fallbackOf(unit: Unit, red: Red, tries: number): string | undefined {
     : row.fallbacks.find((version) => majorOf(version) === major);
 }
 
-/** An error that names a bumped artifact points at its unit, which saves halving. */
+/** Splits the units in two. If the error names a bumped artifact, its unit is split off. Otherwise they are halved. */
 function split(units: readonly Unit[], red: Red): [Unit[], Unit[]] {
   const isNamed = (unit: Unit): boolean =>
     unit.some(({ artifacts, target_version }) =>
@@ -44,7 +47,9 @@ function split(units: readonly Unit[], red: Red): [Unit[], Unit[]] {
   return [units.slice(0, half), units.slice(half)];
 }
 
-/** Gives every row its status. The rows that come back `applied` were built together, and were green. */
+/**
+ * Sets the status of every row. All rows that it returns as `applied` were built together, and that build was green.
+ */
 export async function bisect(batch: readonly Unit[], attempt: Attempt): Promise<WorklistRow[]> {
   const applied: WorklistRow[] = [];
   const refused: WorklistRow[] = [];

@@ -7,7 +7,7 @@ import type { ModernizeSettings } from "../../settings.ts";
 import type { Scan } from "../../tasks/vulnerabilities.ts";
 import type { WorklistRow } from "./worklist.ts";
 
-/** Not a range, and with no property left in it. */
+/** A version that is not a range and contains no property. */
 export const PLAIN_VERSION = /^\d[\w.+-]*$/;
 
 /** What the worklist is planned from. */
@@ -19,7 +19,7 @@ export interface WorklistFacts {
   releases: Assessed<Releases>;
   scan: Assessed<Scan>;
   settings: Pick<ModernizeSettings, "MODERNIZATION_IGNORE" | "MODERNIZATION_CODING_MAX_BUMPS">;
-  /** Those of `mentionsOf`'s texts that stand in a file other than a build file. */
+  /** The texts from `mentionsOf` that occur in a file other than a build file. */
   mentions: readonly string[];
 }
 
@@ -28,7 +28,10 @@ export function propertyOf({ versionSource }: Declaration): string | undefined {
   return versionSource?.property;
 }
 
-/** How a resource uses a version: in a WebJar's path, or as a filtered property. No build notices when these break. */
+/**
+ * The texts by which a resource can use this version: a WebJar's path, or a filtered property. A build does not notice
+ * when these break.
+ */
 export function mentionsOf(declaration: Declaration): { path: string; property: string[] } {
   const property = propertyOf(declaration);
   const path = `webjars/${declaration.name.split(":")[1]}/${declaration.version}/`;

@@ -10,7 +10,7 @@ import { recordRepair, repair, repairLines } from "../repair.ts";
 import { bumpMessage } from "./work-through.ts";
 import { editFor, rowKey, type Unit, type WorklistRow, writeWorklist } from "./worklist.ts";
 
-/** Each costs turns and builds. The rest are left to a person, with their first error. */
+/** Each try costs agent turns and builds. Further major versions are reported to the user, with their first error. */
 const MAX_MAJORS = 3;
 
 /** The agent tries libraries only, vulnerable ones first. It does not try build plugins. */
@@ -71,7 +71,11 @@ async function tryMajor(coding: Coding, role: Role, unit: Unit): Promise<Worklis
           note: "the code was adapted by an agent",
           major_tried: true,
         }
-      : { ...row, note: `${row.note} | the agent did not get ${row.refused_major} to green`, major_tried: true },
+      : {
+          ...row,
+          note: `${row.note} | the agent could not make the build green with ${row.refused_major}`,
+          major_tried: true,
+        },
   );
 }
 

@@ -1,4 +1,4 @@
-/** Stage D's rows: outdated versions that the project's own build files decide. Pure. */
+/** Plans stage D: bumps of outdated versions that the project's own build files set. Pure. */
 
 import type { Declaration } from "../../../../jvm/build/build-files.ts";
 import { managementFor } from "../../../../jvm/build/catalog.ts";
@@ -33,7 +33,7 @@ function unitsOf(declarations: readonly Declaration[]): Declaration[][] {
   return units.map(({ members }) => members);
 }
 
-/** Whether a build has anything to say about it. A bump that no build exercises could not be called verified. */
+/** Whether a build uses the declaration. If none does, a bump cannot be verified. */
 function isInBuild({ kind, name, version, profile }: Declaration, { modules }: WorklistFacts): boolean {
   if (kind === "parent" || kind === "bom" || kind === "tool") return !profile;
   const used = modules.flatMap<{ name: string; version: string }>(({ plugins, resolved }) =>
@@ -42,11 +42,11 @@ function isInBuild({ kind, name, version, profile }: Declaration, { modules }: W
   return used.some((each) => each.name === name && each.version === version);
 }
 
-/** How far a declaration may move without leaving the chosen Boot line. */
+/** Whether the candidate version still fits the chosen Boot line. */
 function isWithinBootLine(declaration: Declaration, candidate: string, facts: WorklistFacts): boolean {
   const { kind, name, file, version = "" } = declaration;
   if (!effectiveBoot(facts.modules) || kind === "plugin" || kind === "tool") return true;
-  // A starter, a Spring project or a parent is released for one Boot line, and its next line is for another.
+  // Each line of a starter, a Spring project or a parent is made for one Boot line, so it has to stay in its line.
   if (kind === "parent" || /spring|boot/.test(name)) return lineOf(candidate) === lineOf(version);
   const managed = managementFor(facts.catalog, file)?.dependencies.some((each) => each.name === name);
   return !managed || majorOf(candidate) === majorOf(version);
@@ -107,7 +107,7 @@ function unitRows(members: readonly Declaration[], facts: WorklistFacts): Workli
   return [...rows.values()];
 }
 
-/** Declared dependencies with a newer version that a BOM decides. They move when the BOM does. */
+/** Rows for outdated dependencies whose version a BOM sets. They are updated only with that BOM. */
 function coveredRows({ modules, releases }: WorklistFacts): WorklistRow[] {
   const rows = modules.flatMap(({ buildFile, dependencies }) =>
     dependencies.flatMap(({ name, version, origin }) => {
@@ -129,7 +129,7 @@ function coveredRows({ modules, releases }: WorklistFacts): WorklistRow[] {
   return [...new Map(rows.map((row) => [row.locator, row])).values()];
 }
 
-/** `isDropped` tells the declarations that stage C hands over to a BOM. */
+/** `isDropped` is true for a declaration whose version stage C removes, so that a BOM manages it. */
 export function planBumps(facts: WorklistFacts, isDropped: (declaration: Declaration) => boolean): WorklistRow[] {
   const own = new Set(facts.buildFiles.ownNames());
   const declarations = facts.buildFiles

@@ -1,4 +1,4 @@
-/** Stage C's rows: versions that a BOM or an outside parent already manages. Pure. */
+/** Plans stage C: removing versions that a BOM or an outside parent already manages. Pure. */
 
 import type { Declaration } from "../../../../jvm/build/build-files.ts";
 import { effectiveVersion, managementFor } from "../../../../jvm/build/catalog.ts";
@@ -9,7 +9,7 @@ import { isIgnored } from "../../settings.ts";
 import { mentionsOf, newRow, PLAIN_VERSION, propertyOf, type WorklistFacts } from "./facts.ts";
 import type { WorklistRow } from "./worklist.ts";
 
-/** What would decide the version if the declaration did not. */
+/** The managed version that would apply if the declaration had none. */
 function managerOf(
   { file, kind, name, classifier, type, isOnlyVersion }: Declaration,
   { tool, modules, catalog, buildFiles }: WorklistFacts,
@@ -17,7 +17,8 @@ function managerOf(
   const named = <T extends { name: string }>(list: readonly T[] | undefined): T | undefined =>
     list?.find((each) => each.name === name);
   if (classifier !== undefined || type !== undefined) return undefined;
-  // A managed entry is useless without its version. It is removed as a whole, so it must say nothing else.
+  // A managed entry is useless without its version, so the whole entry is removed. That is safe only if it sets nothing
+  // else.
   if (kind === "managed") return isOnlyVersion ? named(managementFor(catalog, file)?.dependencies) : undefined;
   const module = modules.find((each) => each.buildFile === file);
   const managed = named<Dependency | Plugin>(

@@ -79,7 +79,10 @@ export function bumpMessage(rows: readonly WorklistRow[], checked: CheckedBuild,
   return `build(deps): ${summaryOf(rows)}\n\n${[...new Set(lines), ...more].join("\n")}\n\nBuild: ${describeBuild(checked)}`;
 }
 
-/** One commit, of all that stays green. Every build is keyed by its tree, so a resume retraces the search for free. */
+/**
+ * Commits all rows of the batch that keep the build green. Builds are stored by tree, so a resume repeats the search
+ * without building again.
+ */
 async function settleBatch(coding: Coding, batch: readonly Unit[], isLastBatch: boolean): Promise<WorklistRow[]> {
   const { work, worktree, verifier } = coding;
   const id = `batch-${sha256(batch.flat().map(rowKey).join()).slice(0, 8)}`;
@@ -99,7 +102,7 @@ async function settleBatch(coding: Coding, batch: readonly Unit[], isLastBatch: 
   const settled = await bisect(units, async (rows, isLast) => {
     await worktree.checkout(parent);
     writeEdit(worktree.projectDir, buildFiles, editFor(buildFiles, rows));
-    // The last change's build doubles as stage E's.
+    // The build of the last change also serves as stage E's final build.
     const checked = await verifier.verify(
       await worktree.snapshot([]),
       isLast && isLastBatch ? "final" : "quick",

@@ -22,15 +22,15 @@ const Columns = z.object({
 });
 
 export const WorklistRow = z.extend(Columns, {
-  /** Rows of one unit move together, or not at all. */
+  /** Rows of the same unit are applied together, or not at all. */
   unit: z.string(),
   /** The `group:artifact` names whose version this row decides. */
   artifacts: z.array(z.string()),
   /** Older versions to fall back on, newest first. */
   fallbacks: z.array(z.string()),
-  /** A property that goes too, if nothing refers to it afterwards. */
+  /** A property to remove as well, if nothing refers to it afterwards. */
   property: z.optional(z.string()),
-  /** The newest major version that turned the build red, and whether an agent has had its try at it. */
+  /** The newest major version that turned the build red, and whether an agent has tried to adapt the code to it. */
   refused_major: z.optional(z.string()),
   major_tried: z.optional(z.boolean()),
 });
@@ -62,13 +62,13 @@ export function readWorklist(dir: string): WorklistRow[] | undefined {
   return stored === undefined ? undefined : parseAs(z.array(WorklistRow), stored, path);
 }
 
-/** The JSON is what the run goes by. The CSV is for people, and for spreadsheets. */
+/** The run reads only the JSON file. The CSV file is for people and spreadsheets. */
 export function writeWorklist(dir: string, rows: readonly WorklistRow[]): void {
   writeAtomic(join(dir, "upgrade-worklist.csv"), toCsv(z.keyof(Columns).options, rows));
   writeJson(join(dir, "worklist.json"), rows);
 }
 
-/** The edit of the build files that these rows stand for. */
+/** The edit of the build files that applies these rows. */
 export function editFor(files: BuildFiles, rows: readonly WorklistRow[]): BuildEdit {
   return files.changeVersions(
     rows.map((row) => ({
