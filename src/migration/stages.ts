@@ -12,7 +12,7 @@ import { ClassMoves } from "./classes/class-moves.ts";
 import { moveConfiguredClasses } from "./classes/configured-classes.ts";
 import { replaceJdkApis } from "./classes/jdk-removals.ts";
 import { moveSourceClasses, reportOtherLanguages } from "./classes/source-classes.ts";
-import { settleAmbiguousImports } from "./compile/ambiguous-imports.ts";
+import { fixAmbiguousImports } from "./compile/ambiguous-imports.ts";
 import { missingClassFiles } from "./compile/missing-class-files.ts";
 import { replaceRemovedClasses } from "./compile/removed-classes.ts";
 import { replaceRemovedMembers } from "./compile/removed-members.ts";
@@ -58,7 +58,7 @@ export const EDIT_STAGES: readonly Stage[] = [
 /** After each compilation that fails, these make the edits that its errors call for. */
 export const ERROR_STAGES: readonly Stage[] = [
   rules((rule) => rule.onErrors),
-  settleAmbiguousImports,
+  fixAmbiguousImports,
   (context) => replaceRemovedMembers(context, context.resolver.librarySources(context), context.parse),
   (context) => addDependencies(context, missingClassFiles(context)),
   (context) => replaceRemovedClasses(context, context.resolver.librarySources(context), context.parse),

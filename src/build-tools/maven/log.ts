@@ -26,7 +26,7 @@ function compileErrors(lines: readonly string[]): CompileError[] {
 }
 
 /** The Enforcer, Checkstyle and similar plugins only say "look above". This finds what they logged there. */
-function complaintsOf(report: string, lines: readonly string[]): string {
+function earlierErrorsOf(report: string, lines: readonly string[]): string {
   const [, execution, project, rest = ""] = /(\([^()]+\)) on project (\S+): (.*)/.exec(report) ?? [];
   const start = /Look above|violation/.test(rest)
     ? lines.findLastIndex((line) => line.includes(`${execution} @ ${project} ---`))
@@ -66,7 +66,7 @@ export function readFailure(logTail: string, projectDir: string): Failure {
   const errors = compileErrors(report);
   const [first] = errors;
   if (first) return { kind: "compile", message: clipMessage(`${first.file}:${first.line}: ${first.message}`), errors };
-  const whole = `${text} ${complaintsOf(text, lines.slice(0, end + 1)).trim()}`.trim();
+  const whole = `${text} ${earlierErrorsOf(text, lines.slice(0, end + 1)).trim()}`.trim();
   const message = clipMessage(whole) || "Maven gave no reason";
   if (!DOWNLOAD.test(text)) return { kind: "build", message, errors };
   return { kind: "download", message, errors, artifact: ARTIFACT.exec(message)?.slice(1).join("") };

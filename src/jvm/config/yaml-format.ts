@@ -115,9 +115,9 @@ function verified(
 }
 
 /** Finds the mapping that has the same name as `branch` but does not contain it, among `home` and its ancestors. */
-function namesakeOf(branch: YamlEntry, home: YamlEntry | undefined): YamlEntry | undefined {
+function sameNamedMapping(branch: YamlEntry, home: YamlEntry | undefined): YamlEntry | undefined {
   if (!home?.parent || (home.start <= branch.start && branch.end <= home.end)) return undefined;
-  return home.path.at(-1) === branch.path.at(-1) ? home : namesakeOf(branch, home.parent);
+  return home.path.at(-1) === branch.path.at(-1) ? home : sameNamedMapping(branch, home.parent);
 }
 
 function commentsAbove(bytes: string, entry: YamlEntry, comments: readonly string[]): Splice[] {
@@ -140,7 +140,7 @@ function commentsOf(
   if (branch === entry || !next) return { comments: above, inherited: [] };
   const within = commentsIn(bytes.slice(branch.start, blockStart(bytes, next)));
   const { comments, inherited } = commentsOf(bytes, next, entry, home);
-  const heir = namesakeOf(branch, home);
+  const heir = sameNamedMapping(branch, home);
   return heir
     ? { comments: [...within, ...comments], inherited: [...commentsAbove(bytes, heir, above), ...inherited] }
     : { comments: [...above, ...within, ...comments], inherited };

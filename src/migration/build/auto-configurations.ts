@@ -105,7 +105,7 @@ function hasItsLibraries(upgrade: ModuleUpgrade, configuration: AutoConfiguratio
   );
 }
 
-function oldBootReacted(
+function oldBootConfigured(
   upgrade: ModuleUpgrade,
   configuration: AutoConfiguration,
   oldTriggers: ReadonlySet<string>,
@@ -144,7 +144,7 @@ function configuredUse({ jar }: AutoConfiguration, orphans: readonly ConfigEntry
   return entry && { why: `${entry.path} sets \`${entry.key}\``, scope: entry.scope };
 }
 
-function codedUse({ context, module }: ModuleUpgrade, { name }: AutoConfiguration): Use | undefined {
+function useInCode({ context, module }: ModuleUpgrade, { name }: AutoConfiguration): Use | undefined {
   const reliance = IMPLICIT_USES[simpleNameOf(name)];
   const users = reliance ? context.sources.mentioning(reliance, module) : [];
   const user = users.find(({ scope }) => scope === "main") ?? users[0];
@@ -169,11 +169,11 @@ function needsOf(
     .filter((each) => !now.artifact(each.jar.name) && !old.artifact(each.jar.name) && hasItsLibraries(upgrade, each))
     .flatMap((configuration): Need[] => {
       const { name, jar } = configuration;
-      const reacted = oldBootReacted(upgrade, configuration, oldTriggers);
+      const reacted = oldBootConfigured(upgrade, configuration, oldTriggers);
       const use =
         (reacted ? declaredUse(upgrade, configuration) : undefined) ??
         configuredUse(configuration, orphans) ??
-        (reacted ? codedUse(upgrade, configuration) : undefined);
+        (reacted ? useInCode(upgrade, configuration) : undefined);
       if (!use) return [];
       const atRuntime = (each: string): boolean =>
         after(module, "runtime").has(each) || before(module, "runtime").has(each);

@@ -3,7 +3,7 @@ import { packageOf, simpleNameOf, topLevelClassOf } from "../../jvm/jars/class-n
 import type { SourceFile, Span } from "../../jvm/sources/source-file.ts";
 import type { CodeContext } from "../../jvm/upgrade/context.ts";
 import { type ClassMoves, describeLoss } from "./class-moves.ts";
-import { jakartaTwinOf } from "./successors.ts";
+import { jakartaNameOf } from "./successors.ts";
 
 const DOTTED = /(?<![\w.])(?:[a-z_]\w*\.)+(?:[A-Z]\w*|\*)/g;
 
@@ -74,7 +74,7 @@ function moveStars(file: SourceFile, { before, after }: CodeContext, classMoves:
           : from;
       }),
     );
-    const twin = jakartaTwinOf(from);
+    const twin = jakartaNameOf(from);
     const [target = twin && now.hasPackage(twin) ? twin : undefined] = targets;
     const emptied =
       used.length > 0

@@ -21,7 +21,7 @@ export interface SearchedClasspaths {
 interface Candidate {
   name: string;
   jar: Jar;
-  likeness: number;
+  similarity: number;
   kinship: number;
 }
 
@@ -51,7 +51,7 @@ function traitsOf({ name, supertypes, members, annotations }: ClassShape): Set<s
  * Boot often changes the visibility of an auto-configuration's members. So they are compared by the classes that turn
  * them on.
  */
-function likenessOfAutoConfigurations(old: ClassShape, shape: ClassShape): number | undefined {
+function similarityOfAutoConfigurations(old: ClassShape, shape: ClassShape): number | undefined {
   const isOne = ({ name, annotations }: ClassShape): boolean =>
     name.endsWith("AutoConfiguration") && [...annotations.keys()].some((type) => /\.(Auto)?Configuration$/.test(type));
   if (!isOne(old) || !isOne(shape) || projectOf(old.name) !== projectOf(shape.name)) return undefined;
@@ -62,17 +62,17 @@ function likenessOfAutoConfigurations(old: ClassShape, shape: ClassShape): numbe
 }
 
 /** The share of the old class's supertypes and members that the other has, or inherits. */
-export function likenessOf(old: ClassShape, hierarchy: readonly ClassShape[]): number {
+export function similarityOf(old: ClassShape, hierarchy: readonly ClassShape[]): number {
   const [shape] = hierarchy;
   if (!shape || shape.kind !== old.kind || (old.public && !shape.public)) return 0;
-  const asAutoConfiguration = likenessOfAutoConfigurations(old, shape);
+  const asAutoConfiguration = similarityOfAutoConfigurations(old, shape);
   if (asAutoConfiguration !== undefined) return asAutoConfiguration;
   const traits = [...traitsOf(old)];
   const others = new Set(hierarchy.flatMap((each) => [...traitsOf(each)]));
   return traits.length === 0 ? 1 : traits.filter((trait) => others.has(trait)).length / traits.length;
 }
 
-function kinshipOf(a: string, b: string): number {
+function packageSimilarityOf(a: string, b: string): number {
   const [left, right] = [a, b].map((name) => new Set(packageOf(name).split(".")));
   const shared = [...(left ?? [])].filter((word) => right?.has(word)).length;
   return shared / ((left?.size ?? 0) + (right?.size ?? 0) - shared);
@@ -89,7 +89,7 @@ function projectOf(name: string): string {
   );
 }
 
-export function jakartaTwinOf(name: string): string | undefined {
+export function jakartaNameOf(name: string): string | undefined {
   return name.startsWith("javax.") ? name.replace("javax", "jakarta") : undefined;
 }
 
@@ -104,15 +104,15 @@ function candidatesOf(
       const jar = classpath.jarOf(name);
       if (!jar || found.has(name) || (COPY.test(name) && !COPY.test(old.name)) || name.endsWith(`.${old.name}`))
         continue;
-      const likeness = likenessOf(old, classpath.hierarchy(name));
+      const similarity = similarityOf(old, classpath.hierarchy(name));
       // A candidate from another project needs enough members to compare. It must also be new, or come from the same
       // vendor as a deprecated class.
       const mayReplace = !before.has(name) || (old.deprecated && vendorOf(name) === vendorOf(old.name));
       const believable =
         projectOf(name) === projectOf(old.name)
-          ? likeness >= 0.4
-          : likeness >= 0.6 && mayReplace && (traitsOf(old).size >= 5 || kinshipOf(old.name, name) >= 0.4);
-      if (believable) found.set(name, { name, jar, likeness, kinship: kinshipOf(old.name, name) });
+          ? similarity >= 0.4
+          : similarity >= 0.6 && mayReplace && (traitsOf(old).size >= 5 || packageSimilarityOf(old.name, name) >= 0.4);
+      if (believable) found.set(name, { name, jar, similarity, kinship: packageSimilarityOf(old.name, name) });
     }
   }
   return [...found.values()];
@@ -143,7 +143,7 @@ function renamedCandidates(old: ClassShape, classpaths: SearchedClasspaths): Can
     words(name).every((word) => own.includes(word) || packageOf(name).includes(word.toLowerCase()));
   return [...new Set(names)]
     .flatMap((name) => candidatesOf(old, name, classpaths))
-    .filter((each) => each.likeness >= 0.7 && each.kinship >= 0.6 && isNew(each) && namesItsPackage(each));
+    .filter((each) => each.similarity >= 0.7 && each.kinship >= 0.6 && isNew(each) && namesItsPackage(each));
 }
 
 /** `undefined` for a class that needs no change: it is still there, or it never came from a jar. */
@@ -156,7 +156,7 @@ export function changeOfClass(
   const jar = before.jarOf(className);
   // A damaged jar does not prove that its classes are gone.
   if (!jar || after.artifact(jar.name)?.damaged) return undefined;
-  const twin = jakartaTwinOf(className);
+  const twin = jakartaNameOf(className);
   const twinJar = twin && [after, ...elsewhere].map((each) => each.jarOf(twin)).find(Boolean);
   // A library may still bring the `javax` API, but Spring no longer reads it.
   if (twin && twinJar && (jakarta || !after.has(className))) {
@@ -176,7 +176,7 @@ export function changeOfClass(
   const named = candidatesOf(old, simpleNameOf(className), classpaths);
   const candidates = named.length > 0 ? named : renamedCandidates(old, classpaths);
   const closest = best(
-    best(candidates, ({ likeness }) => likeness, MARGIN),
+    best(candidates, ({ similarity }) => similarity, MARGIN),
     ({ kinship }) => kinship,
     0,
   );
@@ -184,7 +184,7 @@ export function changeOfClass(
   if (chosen && rivals.length > 0)
     return { kind: "ambiguous", candidates: [chosen, ...rivals].map(({ name }) => name) };
   if (chosen) {
-    const evidence = `It was in ${jar.label} and is gone; ${chosen.jar.label} has the successor, whose shape matches by ${Math.round(chosen.likeness * 100)}%`;
+    const evidence = `It was in ${jar.label} and is gone; ${chosen.jar.label} has the successor, whose shape matches by ${Math.round(chosen.similarity * 100)}%`;
     return { kind: "moved", name: chosen.name, jar: chosen.jar, evidence };
   }
   const stillThere =

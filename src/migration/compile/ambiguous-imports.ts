@@ -5,7 +5,7 @@ const AMBIGUOUS =
   /reference to \w+ is ambiguous; both (?:@?interface|class|enum|record) ([\w.]+) in \S+ and (?:@?interface|class|enum|record) ([\w.]+) in /;
 
 /** Two star imports now offer the same name. The code compiled before, so it means the class that was there then. */
-export function settleAmbiguousImports({ errors, java, before, after }: ErrorContext): void {
+export function fixAmbiguousImports({ errors, java, before, after }: ErrorContext): void {
   for (const path of new Set(errors.filter(({ message }) => AMBIGUOUS.test(message)).map(({ file }) => file))) {
     java.visitFile(path, (file) => {
       const [old, now] = [before(file.module, file.scope), after(file.module, file.scope)];

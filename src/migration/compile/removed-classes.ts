@@ -1,9 +1,9 @@
 import type { ParseJava } from "../../jvm/sources/java/parser.ts";
 import type { ErrorContext } from "../../jvm/upgrade/context.ts";
-import { likenessOf } from "../classes/successors.ts";
+import { similarityOf } from "../classes/successors.ts";
 import { type Deprecation, readDeprecation, type SourcesOf } from "./deprecations.ts";
 
-const MIN_LIKENESS = 0.7;
+const MIN_SIMILARITY = 0.7;
 
 /**
  * Replaces each imported class that the compiler cannot find with the class that its deprecation note names, if that
@@ -36,7 +36,7 @@ export async function replaceRemovedClasses(
     if (!deprecation) continue;
     const now = after(source.module, source.scope);
     const [successor, ...rivals] = deprecation.classes.filter(
-      (name) => likenessOf(shape, now.hierarchy(name)) >= MIN_LIKENESS,
+      (name) => similarityOf(shape, now.hierarchy(name)) >= MIN_SIMILARITY,
     );
     java.visitFile(source.path, (file) => {
       const place = file.imports.find(({ name }) => name === className)?.node;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { loadJavaParser } from "../../../src/jvm/sources/java/parser.ts";
 import { meetNeeds } from "../../../src/migration/build/needs.ts";
-import { settleAmbiguousImports } from "../../../src/migration/compile/ambiguous-imports.ts";
+import { fixAmbiguousImports } from "../../../src/migration/compile/ambiguous-imports.ts";
 import { missingClassFiles } from "../../../src/migration/compile/missing-class-files.ts";
 import { replaceRemovedClasses } from "../../../src/migration/compile/removed-classes.ts";
 import { replaceRemovedMembers } from "../../../src/migration/compile/removed-members.ts";
@@ -159,7 +159,7 @@ test.each([
         },
       ],
     },
-    settleAmbiguousImports,
+    fixAmbiguousImports,
   );
   expect(files[PATH]).toContain(`import ${meant};`);
 });

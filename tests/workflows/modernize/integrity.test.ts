@@ -41,9 +41,9 @@ describe("an edit to existing tests", () => {
     [".andExpect(status().isOk())", "", "lost 1"],
     ["verify(till).ring();", "", "#check lost"],
     ["    check();\n", "", "#sells lost"],
-    ["sells() {", "sells() { if (true) return;", "way past"],
-    ["sells() {", "sells() { assumeTrue(false);", "way past"],
-    ["assertEquals(3, shop.sell());", "try { assertEquals(3, shop.sell()); } catch (Error e) {}", "way past"],
+    ["sells() {", "sells() { if (true) return;", "way to skip"],
+    ["sells() {", "sells() { assumeTrue(false);", "way to skip"],
+    ["assertEquals(3, shop.sell());", "try { assertEquals(3, shop.sell()); } catch (Error e) {}", "way to skip"],
   ])("is a loss when %j becomes %j", (from, to, loss) => {
     expect(changes(from, to).losses).toContainEqual(expect.stringContaining(loss));
   });

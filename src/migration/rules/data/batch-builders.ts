@@ -20,7 +20,7 @@ const isStep = (variable: Node): boolean => typeNameOf(variable) === "StepBuilde
  * Whether a job factory is declared beside it. If so, the job factory becomes the job repository, and the step factory becomes
  * the transaction manager.
  */
-function hasPartner(variable: Node, variables: readonly Node[]): boolean {
+function hasJobFactoryBeside(variable: Node, variables: readonly Node[]): boolean {
   return variables.some((each) => !isStep(each) && each.parent?.id === variable.parent?.id);
 }
 
@@ -29,7 +29,9 @@ function isConvertible(file: JavaFile, variable: Node, variables: readonly Node[
   return usesOf(file, variable).every((each) => {
     const call = callOn(each);
     if (!call)
-      return each.parent?.type === "assignment_expression" && (!isStep(variable) || hasPartner(variable, variables));
+      return (
+        each.parent?.type === "assignment_expression" && (!isStep(variable) || hasJobFactoryBeside(variable, variables))
+      );
     // A step's builder must be given its transaction manager in the same chain.
     const completed = chainAfter(call).some((next) => /^(chunk|tasklet|partitioner|job|flow)$/.test(nameOf(next)));
     return nameOf(call) === "get" && (!isStep(variable) || completed);
@@ -41,7 +43,7 @@ function redeclare(file: JavaFile, variable: Node, variables: readonly Node[]): 
   const name = (variable.childForFieldName("declarator") ?? variable).childForFieldName("name");
   if (!type || !name) return;
   const declare = (wanted: typeof REPOSITORY): string => `${use(file, wanted.className)} ${wanted.name}`;
-  const isAlone = isStep(variable) && !hasPartner(variable, variables);
+  const isAlone = isStep(variable) && !hasJobFactoryBeside(variable, variables);
   file.splice(type.startIndex, name.endIndex, declare(isStep(variable) && !isAlone ? TRANSACTIONS : REPOSITORY));
   if (!isAlone) return;
   const modifiers = variable.text.slice(0, type.startIndex - variable.startIndex);

@@ -23,7 +23,7 @@ function exchangesJson({ java }: CodeContext, application: Module): boolean {
 /**
  * The switch restores plain Jackson 2's defaults. These keys restore the settings in which Boot 3 differed from those.
  */
-function companionsOf({ to }: CodeContext, module: Module): [key: string, value: string][] {
+function extraSettingsOf({ to }: CodeContext, module: Module): [key: string, value: string][] {
   const companions: [string, string][] = [];
   if (had(module, `${JACKSON_2}.module:jackson-module-parameter-names`))
     companions.push(["spring.jackson.mapper.detect-parameter-names", "true"]);
@@ -47,7 +47,7 @@ export const jacksonDefaults: Rule = {
         { key: SWITCH, value: "true", comment },
         { summary: `Set ${SWITCH}, to keep the wire format` },
       );
-      for (const [key, value] of companionsOf(context, module)) {
+      for (const [key, value] of extraSettingsOf(context, module)) {
         config.set(
           module,
           { key, value },

@@ -60,7 +60,7 @@ function align(context: BuildContext, { names, releases, rename, merged, wasMana
 }
 
 /** Starters that say in their name which Boot they are for, and libraries that stopped at an older one. */
-function reportStranded(context: BuildContext): void {
+function reportUnsupported(context: BuildContext): void {
   const major = majorOf(context.to.boot ?? "");
   if (major === majorOf(context.from.boot ?? "")) return;
   for (const declaration of context.build.declarations().filter(({ kind }) => kind === "dependency")) {
@@ -86,7 +86,7 @@ export const thirdPartyStarters: Rule = {
   source: "https://github.com/spring-projects/spring-boot/blob/v4.0.0/starter/README.adoc",
   build(context) {
     for (const companion of COMPANIONS) align(context, companion);
-    reportStranded(context);
+    reportUnsupported(context);
   },
 };
 

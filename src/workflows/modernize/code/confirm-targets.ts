@@ -24,12 +24,12 @@ function modulesAt(coding: Coding, tree: string): Promise<Module[]> {
 }
 
 /** Lists each target that the build files or class files of a green tree do not reach. */
-export async function missedIn(coding: Coding, { build }: CheckedBuild): Promise<string[]> {
+export async function missedTargetsIn(coding: Coding, { build }: CheckedBuild): Promise<string[]> {
   return missedTargets(coding.target, await modulesAt(coding, build.tree), build.releases);
 }
 
 export async function confirmedModules(coding: Coding, checked: CheckedBuild): Promise<Module[]> {
-  const missed = await missedIn(coding, checked);
+  const missed = await missedTargetsIn(coding, checked);
   if (missed.length > 0)
     throw new RedBuild(checked, `The build is green, but not on the targets. ${missed.join("; ")}`);
   return modulesAt(coding, checked.build.tree);

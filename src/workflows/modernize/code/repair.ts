@@ -20,7 +20,7 @@ import { takeEdits } from "../agent/take-edits.ts";
 import { settingsOf } from "../settings.ts";
 import type { CheckedBuild } from "../verify/verify.ts";
 import type { Coding } from "./coding.ts";
-import { missedIn } from "./confirm-targets.ts";
+import { missedTargetsIn } from "./confirm-targets.ts";
 
 export interface RepairJob {
   /** The prefix of its step ids. */
@@ -104,7 +104,7 @@ async function checkEdit(coding: Coding, job: RepairJob, id: string, tree: strin
   const checked = await coding.verifier.verify(tree, "quick", "Build the repair");
   if (!checked.build.failure && checked.comparison.lost.length > job.red.comparison.lost.length)
     return checked.red ?? "";
-  const missed = checked.red ? [] : await missedIn(coding, checked);
+  const missed = checked.red ? [] : await missedTargetsIn(coding, checked);
   return missed.length > 0 ? missed.join("\n") : checked;
 }
 

@@ -34,7 +34,7 @@ export interface Candidate {
 
 const SecondRun = z.object({ tests: z.array(TestCase), touched: z.optional(z.array(z.string())) });
 
-async function breaches({ phase, facts }: Round, from: string, tree: string): Promise<string[]> {
+async function violations({ phase, facts }: Round, from: string, tree: string): Promise<string[]> {
   const files = await changedFiles(phase, from, tree);
   const folders = testFoldersOf(facts.modules);
   const { losses, expectations } = testChanges(
@@ -93,8 +93,8 @@ export async function checkCandidate(round: Round, tree: string, touched?: strin
   const { phase, facts, from, actsOnRejection } = round;
   const files = await changedFiles(phase, from.build.tree, tree);
   const tests = newTestsIn(await loadJavaParser(), files, facts.modules);
-  const sinceLast = await breaches(round, from.build.tree, tree);
-  const refused = actsOnRejection ? await breaches(round, facts.tree, tree) : sinceLast;
+  const sinceLast = await violations(round, from.build.tree, tree);
+  const refused = actsOnRejection ? await violations(round, facts.tree, tree) : sinceLast;
   const candidate = {
     tree,
     files,

@@ -6,7 +6,7 @@ import { groupOf } from "../../../../jvm/coordinates.ts";
 import { BOOT_GROUP, effectiveBoot } from "../../../../jvm/stack.ts";
 import { lineOf, majorOf, stableUpgrades } from "../../../../jvm/version.ts";
 import { newRow, PLAIN_VERSION, propertyOf, type WorklistFacts } from "./facts.ts";
-import { frozenBy } from "./plan-drops.ts";
+import { reasonToKeep } from "./plan-drops.ts";
 import type { WorklistRow } from "./worklist.ts";
 
 const MAX_FALLBACKS = 40;
@@ -59,7 +59,7 @@ function skipReason(members: readonly Declaration[], facts: WorklistFacts): stri
   if (members.some(({ versionSource }) => versionSource?.file.startsWith("..")))
     return "its version is set outside the project's folder";
   if (!members.some((each) => isInBuild(each, facts))) return "no build uses it, so a bump could not be verified";
-  return members.map((each) => frozenBy(each, facts)).find((reason) => reason !== false);
+  return members.map((each) => reasonToKeep(each, facts)).find((reason) => reason !== false);
 }
 
 function unitRows(members: readonly Declaration[], facts: WorklistFacts): WorklistRow[] {

@@ -28,13 +28,13 @@ function managerOf(
   return buildFiles.ownNames().some((each) => managed.origin.startsWith(`${each}:`)) ? undefined : managed;
 }
 
-function judged(row: WorklistRow, frozen: string | false): WorklistRow {
+function withStatus(row: WorklistRow, frozen: string | false): WorklistRow {
   const order = compareVersions(row.target_version, row.current_version);
   if (order < 0) return { ...row, status: "skipped", note: `pinned above the managed ${row.target_version}` };
   return order > 0 && frozen ? { ...row, status: "skipped", note: frozen } : row;
 }
 
-export function frozenBy(declaration: Declaration, { settings, mentions }: WorklistFacts): string | false {
+export function reasonToKeep(declaration: Declaration, { settings, mentions }: WorklistFacts): string | false {
   const { path } = mentionsOf(declaration);
   if (isIgnored(declaration.name, settings.MODERNIZATION_IGNORE)) return "MODERNIZATION_IGNORE";
   return mentions.includes(path) && `the sources name this version, in ${path}`;
@@ -65,7 +65,7 @@ function declarationRows(declaration: Declaration, facts: WorklistFacts): Workli
   });
   return [
     {
-      ...judged({ ...row, current_version: version }, frozenBy(declaration, facts)),
+      ...withStatus({ ...row, current_version: version }, reasonToKeep(declaration, facts)),
       current_version: row.current_version,
     },
   ];
@@ -90,7 +90,7 @@ function overrideRows(file: string, facts: WorklistFacts): WorklistRow[] {
       artifacts,
       note: "set by the parent",
     });
-    return judged(
+    return withStatus(
       row,
       artifacts.some((each) => isIgnored(each, facts.settings.MODERNIZATION_IGNORE)) && "MODERNIZATION_IGNORE",
     );

@@ -83,7 +83,7 @@ export function bumpMessage(rows: readonly WorklistRow[], checked: CheckedBuild,
  * Commits all rows of the batch that keep the build green. Builds are stored by tree, so a resume repeats the search
  * without building again.
  */
-async function settleBatch(coding: Coding, batch: readonly Unit[], isLastBatch: boolean): Promise<WorklistRow[]> {
+async function commitBatch(coding: Coding, batch: readonly Unit[], isLastBatch: boolean): Promise<WorklistRow[]> {
   const { work, worktree, verifier } = coding;
   const id = `batch-${sha256(batch.flat().map(rowKey).join()).slice(0, 8)}`;
   const parent = await work.step({ id, title: "", result: z.string() }, () => worktree.head());
@@ -129,7 +129,7 @@ export async function workThrough(coding: Coding, worklist: readonly WorklistRow
   let rows = [...worklist];
   for (const batch of batches) {
     const settled = new Map(
-      (await settleBatch(coding, batch, batch === batches.at(-1))).map((row) => [rowKey(row), row]),
+      (await commitBatch(coding, batch, batch === batches.at(-1))).map((row) => [rowKey(row), row]),
     );
     rows = rows.map((row) => settled.get(rowKey(row)) ?? row);
     writeWorklist(coding.work.dir, rows);
