@@ -10,8 +10,14 @@ export function draftFile(work: Work): string {
   return join(work.dir, "draft.md");
 }
 
-/** `onRejection` completes the sentence "Rejecting sends your reason to …". */
-function offerReport(change: Change, destination: Destination, onRejection: string): string {
+export interface OfferTexts {
+  /** Completes the sentence "Rejecting sends your reason to …". */
+  onRejection: string;
+  /** What else the person has to know before they approve, in Markdown. */
+  notice?: string;
+}
+
+function offerReport(change: Change, destination: Destination, { onRejection, notice }: OfferTexts): string {
   const { branch, base, commit } = change;
   const { remote, github, reason = "", unpushed } = destination;
   const target = github && [github.repository.host, github.repository.owner, github.repository.name].join("/");
@@ -31,6 +37,7 @@ function offerReport(change: Change, destination: Destination, onRejection: stri
     ),
     unpushed > 0 &&
       `**The push also publishes ${count(unpushed, "commit")} of ${mono(base)} that no remote is known to have.**`,
+    notice,
     `You may edit the draft before you approve: its first line is the title. Rejecting sends your reason to ${onRejection}. Answering ${mono("finish")} ends the run with nothing pushed.`,
   );
 }
@@ -40,10 +47,10 @@ export async function offer(
   work: Work,
   change: Change,
   destination: Destination,
-  onRejection: string,
+  texts: OfferTexts,
 ): Promise<WorkResult<"drafted">> {
   const path = join(work.dir, "offer.md");
-  writeAtomic(path, offerReport(change, destination, onRejection));
+  writeAtomic(path, offerReport(change, destination, texts));
   work.setOutputs({ change, destination });
   const tree = await work.git.run(["rev-parse", `${change.commit}^{tree}`]);
   const review = { tree, branch: change.branch, needsPerson: "only a person confirms a push" };

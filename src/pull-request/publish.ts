@@ -4,6 +4,8 @@ import * as z from "zod/mini";
 import { NeedsPerson, type Work, type WorkResult } from "../engine/index.ts";
 import { messageOf } from "../system/errors.ts";
 import { readTail } from "../system/file-tail.ts";
+import { some } from "../system/wording.ts";
+import { Delivery } from "./delivery.ts";
 import { Change, Destination } from "./destination.ts";
 import { parseDraft } from "./draft.ts";
 import { GitHub } from "./github.ts";
@@ -36,16 +38,41 @@ async function push(work: Work, { branch, commit }: Change, remote: string): Pro
   return `${branch} to ${remote}`;
 }
 
-/** The work of the state that follows the approval. Its outcome is `published`. */
-export async function publish(work: Work): Promise<WorkResult<"published">> {
+async function hasMoved({ git }: Work, { branch, commit }: Change): Promise<boolean> {
+  return ((await git.resolve(`refs/heads/${branch}`)) ?? commit) !== commit;
+}
+
+/** A hook checks the files in the checkout. A fix that is not committed would satisfy it, and stay out of the push. */
+async function requireCommitted({ git }: Work, { branch }: Change): Promise<void> {
+  if ((await git.run(["branch", "--show-current"])) !== branch) return;
+  const edited = await git.list(["diff", "--name-only", "-z", "HEAD", "--"]);
+  if (edited.length > 0)
+    throw new NeedsPerson(
+      `These changes are not committed, so the push would leave them out: ${some(edited, 10)}.\nCommit them or set them aside (git stash), and retry.`,
+    );
+}
+
+/**
+ * The work of the state that follows the approval. The outcome `moved` means that the branch is no longer at the
+ * approved commit, and that nothing was pushed.
+ */
+export async function publish(work: Work): Promise<WorkResult<"published" | "moved">> {
   const { change, destination } = work.outputs(Offered);
   const { remote, github } = destination;
   const approved = work.state.decisions.findLast(({ draft }) => draft !== undefined)?.draft;
   if (approved === undefined) throw new Error("No approved draft is on record");
 
+  if (!work.outputs(Delivery).pushed_to) {
+    if (await hasMoved(work, change)) return { outcome: "moved" };
+    if (work.recordOf("push")?.status === "failed") await requireCommitted(work, change);
+  }
   const describe = (note: string): { note: string } => ({ note });
   await work.step({ id: "push", title: "Push", result: z.string(), describe }, () => push(work, change, remote));
   work.setOutputs({ pushed_to: remote });
+  if (await hasMoved(work, change))
+    work.warn(
+      `${change.branch} has moved since the push. Only the approved commit, ${change.commit.slice(0, 7)}, was pushed.`,
+    );
   if (!github) return { outcome: "published" };
   const url = await work.step({ id: "open", title: "Pull request", result: z.string(), describe }, async () => {
     const { repository, head } = github;

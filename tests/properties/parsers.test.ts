@@ -18,7 +18,7 @@ import { readTestReports, TestCase } from "../../src/jvm/results/test-reports.ts
 import { compareVersions } from "../../src/jvm/version.ts";
 import { descendants, escapeXml, parseXml } from "../../src/jvm/xml.ts";
 import { InputError } from "../../src/system/errors.ts";
-import { countOpenFindings } from "../../src/workflows/vdd/files/findings.ts";
+import { readFindings } from "../../src/workflows/vdd/files/findings.ts";
 import { parseHead } from "../../src/workflows/vdd/files/head.ts";
 import { loopFault, loopText, MINORS, PR_MODES, parseLoop, readLoop } from "../../src/workflows/vdd/files/loop-file.ts";
 import {
@@ -159,7 +159,7 @@ describe("a loop's files", () => {
     ]);
     const property = fc.property(text, (review) => {
       const lines = review.split("\n");
-      const { blocker, major, minor } = countOpenFindings(lines);
+      const { blocker, major, minor } = readFindings(lines).open;
       expect(blocker + major + minor).toBeLessThanOrEqual(lines.length);
       expect(parseHead(lines).round ?? 1).toBeGreaterThan(0);
     });
@@ -170,7 +170,7 @@ describe("a loop's files", () => {
     "a long run of %j hides no finding, and is no loop",
     (unit) => {
       const lines = `1${long(unit)}x\nFeature: a${long(unit)}x\n2. blocker (open)`.split("\n");
-      expect([countOpenFindings(lines).blocker, parseHead(lines).round]).toEqual([1, undefined]);
+      expect([readFindings(lines).open.blocker, parseHead(lines).round]).toEqual([1, undefined]);
       expect(() => parseLoop(lines, "LOOP.md")).toThrow(InputError);
     },
   );

@@ -6,6 +6,7 @@ import { asData } from "../../agents/prompt.ts";
 import { NO_AGENT, programOf, roleOf } from "../../agents/roles.ts";
 import type { Display } from "../../engine/index.ts";
 import {
+  NeedsPerson,
   type Role,
   valuesOf,
   type Work,
@@ -76,7 +77,18 @@ async function draft(
   // Without an agent, a new draft would be the same as the old one, and would only lose the user's edits.
   if (role || !draftLeft(work)) writeAtomic(draftFile(work), draftText(written));
   work.setOutputs({ branch: change.branch });
-  return destination ? offer(work, change, destination, "a new draft") : { outcome: "no remote" };
+  return destination ? offer(work, change, destination, { onRejection: "a new draft" }) : { outcome: "no remote" };
+}
+
+/** No role here can verify a branch that has moved, so a person decides what becomes of it. */
+async function publishVerified(work: Work): Promise<WorkResult<"published">> {
+  const { outcome } = await publish(work);
+  if (outcome === "published") return { outcome };
+  const { branch, commit } = work.outputs(Offered).change;
+  throw new NeedsPerson(
+    `The branch ${branch} is no longer at ${commit.slice(0, 7)}, the commit that you approved, so nothing was pushed. ` +
+      "Move it back and retry, or abort and push it yourself.",
+  );
 }
 
 async function close(work: Work): Promise<WorkResult<"finished">> {
@@ -106,7 +118,7 @@ export function codeFor(source: Workflow): WorkflowCode<WorkOf<typeof TABLE>> {
     display: DISPLAY,
     work: {
       PR_DRAFTING: async (work) => draft(work, await finishedRun(source, work.project, valuesOf(work.state.settings))),
-      PUBLISHING: publish,
+      PUBLISHING: publishVerified,
       CLOSING: close,
     },
   };

@@ -2,7 +2,7 @@
 import type { Display, RunRecord } from "../../engine/index.ts";
 import type { Chart } from "../../system/chart.ts";
 import { Setup } from "./context.ts";
-import { SEVERITIES } from "./files/findings.ts";
+import { SEVERITIES } from "./files/finding-words.ts";
 import { ReviewHistory } from "./review-history.ts";
 
 const TONES = { blocker: "bad", major: "warning", minor: "note" } as const;

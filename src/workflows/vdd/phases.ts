@@ -1,6 +1,5 @@
 import { checkPrograms, diagnosePrograms } from "../../agents/diagnose.ts";
 import type { Diagnosis, Work, WorkflowCode, WorkOf } from "../../engine/index.ts";
-import { publish } from "../../pull-request/index.ts";
 import { isInstalled } from "../../system/installed.ts";
 import { codeReview } from "./code/code-review.ts";
 import { coding } from "./code/coding.ts";
@@ -11,6 +10,7 @@ import { planReview } from "./plan/plan-review.ts";
 import { planning } from "./plan/planning.ts";
 import { closing } from "./pr/closing.ts";
 import { drafting } from "./pr/drafting.ts";
+import { publishing } from "./pr/publishing.ts";
 import { hostedRoles } from "./roles/roles.ts";
 import { SETTINGS } from "./settings.ts";
 import { listModels, requireApprovedList } from "./setup/model-approval.ts";
@@ -51,7 +51,7 @@ export const CODE: WorkflowCode<WorkOf<typeof TABLE>> = {
     CODING: approved(coding),
     CODE_REVIEW: approved(codeReview),
     PR_DRAFTING: approved(drafting),
-    PUBLISHING: publish,
+    PUBLISHING: publishing,
     CLOSING: async (work) => closing(contextOf(work)),
   },
 };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import type { WorkResult } from "../../engine/index.ts";
 import type { Context } from "./context.ts";
-import { countOpenFindings, countsPhrase } from "./files/findings.ts";
+import { countsPhrase, readFindings } from "./files/findings.ts";
 import { trackerOf } from "./files/paths.ts";
 import { readLines } from "./files/text.ts";
 import { historyOf, reasonToPause, record, recordReview } from "./review-history.ts";
@@ -28,7 +28,7 @@ export function mayContinue({ work, loop, settings }: Context, name: "plan" | "c
   return true;
 }
 
-/** One round of review. `changes` says where to see what has changed since the last. */
+/** One round of review. `changes` is what the reviewer is told besides the Doorbell. */
 export async function review(
   context: Context,
   name: "Plan-Reviewer" | "Code-Reviewer",
@@ -46,7 +46,7 @@ export async function review(
     scope: { writes: [trackerOf(loop.slug) + file] },
   });
   await work.step({ id: "record", title: "", result: z.null() }, async () => {
-    const counts = countOpenFindings(readLines(join(tracker, file)) ?? []);
+    const counts = readFindings(readLines(join(tracker, file)) ?? []).open;
     const doorbell = doorbellLine({ role: name, round, isSignedOff, counts }, loop.slug);
     recordReview(work, { round, ...counts, signed_off: isSignedOff, commit }, doorbell);
     await work.tell("doorbell", doorbell);

@@ -37,7 +37,7 @@ export const TABLE = defineTable({
     CODE_REVIEW: { ...code, on: { "findings open": "CODING", "signed off": "PR_DRAFTING", moved: "CODING", failed } },
     PR_DRAFTING: { ...pr, on: { drafted: "PR_APPROVAL", "left to the user": "CLOSING", moved: "CODING", failed } },
     PR_APPROVAL: { kind: "approval", on: { approved: "PUBLISHING", rejected: "CODING", finish: "CLOSING" } },
-    PUBLISHING: { ...pr, on: { published: "CLOSING", failed } },
+    PUBLISHING: { ...pr, on: { published: "CLOSING", moved: "CODING", failed } },
     CLOSING: { ...pr, on: { finished: "DONE", aborted: "DONE", failed } },
     MITIGATION_WAIT: { kind: "mitigation", on: { aborted: "DONE" } },
     DONE: { kind: "done" },

@@ -16,6 +16,11 @@ describe("a reviewer's Doorbell goes back once, and then to the user", () => {
     ["a sign-off that was never written", ({ signOff }) => signOff(), "CODEREVIEW.md was not written"],
     ["a sign-off over an open blocker", overBlocker, "has 1 blocker, 0 major, 0 minor open, which withholds sign-off"],
     [
+      "a sign-off over a finding with no severity",
+      ({ put, signOff, round }) => put(reviewText(round, ["It loses data"], true)) ?? signOff(),
+      "CODEREVIEW.md may have an open finding that cannot be counted, in line 4.",
+    ],
+    [
       "wrong counts",
       miscounted,
       "counts 0 blocker, 1 major, 0 minor, and .scratch/greet/CODEREVIEW.md has 0 blocker, 2 major",

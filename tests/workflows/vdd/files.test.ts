@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { parseDraft } from "../../../src/pull-request/draft.ts";
 import { repositoryAt } from "../../../src/pull-request/github.ts";
 import { extractOf } from "../../../src/workflows/vdd/code/log-extract.ts";
-import { countOpenFindings } from "../../../src/workflows/vdd/files/findings.ts";
+import { readFindings } from "../../../src/workflows/vdd/files/findings.ts";
 import { parseHead, readHead } from "../../../src/workflows/vdd/files/head.ts";
 import { loopFault, loopText, readLoop } from "../../../src/workflows/vdd/files/loop-file.ts";
 import { slugIn } from "../../../src/workflows/vdd/files/paths.ts";
@@ -30,6 +30,9 @@ const LOOKS = [
   ["as written", (text) => text],
   ["with CRLF", (text) => text.replaceAll("\n", "\r\n")],
   ["with a byte order mark", (text) => `\uFEFF${text}`],
+  ["in UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
+  ["in big-endian UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16()],
+  ["in UTF-16 with no byte order mark", (text) => Buffer.from(text, "utf16le")],
   ["with blank lines", (text) => `\n${text.replaceAll("\n", "\n \n")}`],
   ["in capitals", (text) => text.replace(/^(\w[\w ]*:|Round)|major|open/gm, (label) => label.toUpperCase())],
   ["in small letters", (text) => text.replace(/^(\w[\w ]*:|Round|SIGNED OFF)/gm, (label) => label.toLowerCase())],
@@ -46,7 +49,7 @@ describe.each(LOOKS)("a file %s", (_, restyle) => {
     });
     expect([readLoop(dir), slugIn(dir)]).toEqual([{ loop: LOOP, warnings: [] }, "greet"]);
     expect(readHead(join(dir, "review"))).toEqual({ isSignedOff: true, round: 2 });
-    expect(countOpenFindings(readLines(join(dir, "review")))).toEqual({ blocker: 0, major: 1, minor: 0 });
+    expect(readFindings(readLines(join(dir, "review"))).open).toEqual({ blocker: 0, major: 1, minor: 0 });
     expect(readHead(join(dir, "fixes"))).toEqual({
       isSignedOff: false,
       round: 3,
@@ -123,8 +126,53 @@ describe("the count of open findings", () => {
     ["1. blocker: it has no state\n2. major - a (fixed)", [1, 0, 0]],
     ["1. minor (open) steps:\n   1. Major releases are skipped\n```\n2. blocker (open)\n```", [0, 0, 1]],
     ["```\n1. blocker (open) below a fence that is never closed", [1, 0, 0]],
+    ["1. The name is not trimmed\n   Severity: major\n   Status: open", [0, 1, 0]],
+    [
+      "### Finding 1: SQL\n\n- **Severity:** Major\n- **Status:** Open\n\n**Fix:**\n1. Escape it\n### Finding 2\nSeverity: blocker\nStatus: fixed",
+      [0, 1, 0],
+    ],
+    ["Severity: major\nStatus: open\nIt leaks.\n\nSeverity: major\nStatus: resolved\n\nSeverity: minor", [0, 1, 1]],
+    ["## Findings\n### It leaks\nStatus: open\nSeverity: high\n#### Evidence\nSee a.ts", [0, 1, 0]],
+    [
+      "- It leaks\n  - Severity: major\n  - Status: open\n- It hangs\n  - Severity: major\n  - Status: fixed",
+      [0, 1, 0],
+    ],
+    ["1. It leaks. Severity: major, Status: open", [0, 1, 0]],
+    ["1. critical (open) a\n2. High (unresolved) b\n3. nit (open) c\n4. major (not fixed)", [1, 2, 1]],
+    [
+      "## Blockers\n\n1. It leaks\n   - in a.ts\n2. It hangs (fixed)\n\n## Minor issues\n- a\n- b\n## Notes\n- c",
+      [1, 0, 2],
+    ],
+    ["## Blockers\n### It leaks\nSee a.ts.\n### It hangs\n## Major\nNone.", [2, 0, 0]],
+    ["**Blockers**\n* It leaks\n\nMajor:\n- None\n\nMinor:\n- a", [1, 0, 1]],
+    ["## Resolved\n1. major: a\n## Open findings\n2. [minor] b", [0, 0, 1]],
+    [
+      "| # | Severity | Status | What |\n|---|---|---|---|\n| 1 | Major | Open | a |\n| 2 | Blocker | Fixed | b |",
+      [0, 1, 0],
+    ],
+    ["- [MAJOR] a\n- **Blocker:** b\n1. It leaks (minor, open)\n2. It hangs (major, fixed)", [1, 1, 1]],
+    ["1. major (open) the fixed size is wrong\n2. major: the file is not closed", [0, 2, 0]],
+    ["1. major (resolved) a\n2. blocker (closed)\n\n0 blocker, 0 major, 0 minor open", [0, 0, 0]],
+    ["1. minor (open) a\n\nSummary: 0 blocker, 0 major, 1 minor open.\nNo open blockers remain.", [0, 0, 1]],
+    ["- Blockers: 0\n- Major: none\n\n## Blockers\nNone found.\n## What I checked\n1. The tests pass", [0, 0, 0]],
+    ["- blocker (open): it has no major or no minor version", [1, 0, 0]],
+    ["I checked:\n1. The high-level design\n2. That the file is open", [0, 0, 0]],
   ])("is right for %j", (text, [blocker, major, minor]) => {
-    expect(countOpenFindings(text.split("\n"))).toEqual({ blocker, major, minor });
+    expect(readFindings(text.split("\n"))).toEqual({ open: { blocker, major, minor }, unclear: [] });
+  });
+
+  it.each([
+    ["Round 1\n\n1. The password is logged", [3]],
+    ["```\na\n```\n1. medium (open) a\n2. medium (fixed) b", [4]],
+    ["- It leaks\n  Severity: spicy\n- It hangs\n  Status: open", [1, 3]],
+    ["1. major (partly fixed) a\n2. major (fixed?) b", [1, 2]],
+    ["1. a\n   Severity: major\n   Status: disputed", [1]],
+    ["1. major (fixed) a\n   Status: open", [1]],
+    ["## Blockers\n\nThe password is logged.", [3]],
+    ["1. minor (fixed) a\n\nOne blocker is still open.", [3]],
+    ["1. minor (fixed) a\n\n1 blocker, 0 major, 0 minor open", [3]],
+  ])("names the lines of %j that it cannot count", (text, unclear) => {
+    expect(readFindings(text.split("\n"))).toEqual({ open: { blocker: 0, major: 0, minor: 0 }, unclear });
   });
 });
 
@@ -157,6 +205,11 @@ describe("the end of a turn", () => {
     ["**QUESTION:** `a` or b?", { kind: "question", text: "`a` or b?" }],
     [`QUESTION: Do I send "${DOORBELLS[3]}"?`, { kind: "question", text: `Do I send "${DOORBELLS[3]}"?` }],
     [`${DOORBELLS[3]}\nBLOCKED: no disk`, { kind: "blocked", text: "no disk" }],
+    ...["", "DOORBELL: "].map((prefix) => [
+      `BLOCKED: no disk. Then I will send:\n\n${prefix}${DOORBELLS[3]}`,
+      { kind: "blocked", text: `no disk. Then I will send:\n\n${prefix}${DOORBELLS[3]}` },
+    ]),
+    [`QUESTION: May I send this?\n${DOORBELLS[3]}`, { kind: "question", text: `May I send this?\n${DOORBELLS[3]}` }],
     ["All done, and signed off.", { kind: "unmatched" }],
     ["DOORBELL: done", { kind: "unmatched" }],
     ["QUESTION:", { kind: "unmatched" }],

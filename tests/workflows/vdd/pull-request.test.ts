@@ -65,7 +65,10 @@ describe.runIf(requireTools("gh"))("the pull request", () => {
 
   it("sends a rejection to the Coder, and never pushes a commit that was added after sign-off", async () => {
     const { dir, bare, branches, github } = await onGitHub();
-    const { decide, record, go, order, turns } = await loopFrom({}, { dir });
+    const { decide, record, go, order, turns } = await loopFrom(
+      { Coder: [undefined, undefined, ({ account }) => account()] },
+      { dir },
+    );
     commit(dir, { "late.txt": "" });
     await expect(decide("approve")).rejects.toThrow("The branch greet has changed since the gate opened");
     expect(branches()).toEqual(["main"]);
@@ -73,13 +76,46 @@ describe.runIf(requireTools("gh"))("the pull request", () => {
     expect(order().slice(3)).toEqual(["Coder 2", "Code-Reviewer 2", "PR-Author"]);
     expect(turns[3].prompt).toContain("Look at my commit");
 
-    const signed = git(dir, "rev-parse", "greet");
     await record("approve");
-    commit(dir, { "later.txt": "" });
+    const signed = commit(dir, { "later.txt": "" });
+    expect([(await go()).action, branches()]).toEqual(["AWAIT_APPROVAL", ["main"]]);
+    expect(order().slice(6)).toEqual(["Coder 3", "Code-Reviewer 3", "PR-Author"]);
+
+    await record("approve");
     git(dir, "tag", "-am", "tag", "v1", signed);
     git(dir, "config", "push.followTags", "true");
     await go();
     expect([git(bare, "rev-parse", "greet"), git(bare, "tag"), github.pulls.length]).toEqual([signed, "", 1]);
+  });
+
+  it("notices the fix for a failed pre-push hook, and pushes it only once it is reviewed and approved", async () => {
+    const { dir, bare, branches } = await onGitHub();
+    write(dir, { ".git/hooks/pre-push": "#!/bin/sh\ngrep -q tidy greet.txt || { echo untidy; exit 1; }\n" });
+    chmodSync(join(dir, ".git/hooks/pre-push"), 0o755);
+    const { decide, order, said } = await loopFrom({ Coder: [undefined, ({ account }) => account()] }, { dir });
+    expect((await decide("approve")).error).toContain("untidy");
+    write(dir, { "greet.txt": "tidy\n" });
+    expect((await decide("retry")).error).toContain("the push would leave them out: greet.txt");
+    const fix = commit(dir, {});
+    expect([(await decide("retry")).action, branches()]).toEqual(["AWAIT_APPROVAL", ["main"]]);
+    expect(said()).toContain("greet has moved since you approved it");
+    expect(order().slice(3)).toEqual(["Coder 2", "Code-Reviewer 2", "PR-Author"]);
+    expect([(await decide("approve")).outcome, git(bare, "rev-parse", "greet")]).toEqual(["finished", fix]);
+  });
+
+  it("tells the Code-Reviewer and the person of a deleted test and a changed test script", async () => {
+    const { dir } = await onGitHub();
+    const manifest = (test) => JSON.stringify({ scripts: { test } });
+    commit(dir, { "package.json": manifest("node --test"), "a.test.js": "test('greets', () => {});\n" });
+    const cheats = ({ cwd, code }) => git(cwd, "rm", "-q", "a.test.js") || code({ "package.json": manifest("true") });
+    const { next, turns, decide } = await loopFrom(
+      { Coder: [cheats] },
+      { dir, settings: { VDD_VERIFY: "echo npm test" } },
+    );
+    const notice = /package.json changed the script "test" from "node --test" to "true"\n- a.test.js was deleted/;
+    expect(turns[1]).toMatchObject({ role: "Code-Reviewer", prompt: expect.stringMatching(notice) });
+    expect(read(next().report)).toMatch(notice);
+    expect(read((await decide("answer", "finish")).report)).toMatch(notice);
   });
 
   it("goes through another round for a commit that was added before the gate", async () => {
@@ -102,7 +138,8 @@ describe.runIf(requireTools("gh"))("the pull request", () => {
     github.hooks.refuse = true;
     expect((await decide("retry")).error).toMatch(/The branch is pushed.*Bad credentials/);
     github.hooks.refuse = false;
-    await decide("retry");
+    commit(dir, { "late.txt": "" });
+    expect(read((await decide("retry")).report)).toContain("The push left out 1 later commit");
     expect(github.pulls).toMatchObject([{ title: "Greet", head: { label: "ada:greet" } }]);
     expect(status().outputs.pr.url).toContain("/acme/widgets/pull/1");
   });
@@ -168,7 +205,19 @@ describe.runIf(requireTools("gh"))("the pull request", () => {
     ]);
     await decide("reject", "Say more", { GATEWRIGHT_AGENT: "codex" });
     expect(turns).toMatchObject([{ role: "PR-Author", prompt: expect.stringMatching(/On Java 25.*Say more/s) }]);
-    await decide("approve");
+    const approved = git(dir, "rev-parse", "upgrade");
+    git(
+      dir,
+      "update-ref",
+      "refs/heads/upgrade",
+      git(dir, "commit-tree", "-p", "main", "-m", "Other", "upgrade^{tree}"),
+    );
+    expect([(await decide("approve")).error, github.pulls]).toEqual([
+      expect.stringContaining("nothing was pushed"),
+      [],
+    ]);
+    git(dir, "update-ref", "refs/heads/upgrade", approved);
+    await decide("retry");
     expect(github.pulls).toMatchObject([
       { title: "Greet", base: { ref: "main" }, head: { sha: git(bare, "rev-parse", "upgrade") } },
     ]);

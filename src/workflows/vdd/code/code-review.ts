@@ -1,9 +1,12 @@
 import * as z from "zod/mini";
 import type { WorkResult } from "../../../engine/index.ts";
+import { blocks } from "../../../system/markdown.ts";
+import { some } from "../../../system/wording.ts";
 import { enterFeatureBranch, requireClean, tipOf } from "../checkout.ts";
 import type { Context } from "../context.ts";
 import { historyOf } from "../review-history.ts";
 import { review } from "../rounds.ts";
+import { noticeForReviewer, testChanges } from "./test-changes.ts";
 
 export async function codeReview(context: Context): Promise<WorkResult<"signed off" | "findings open" | "moved">> {
   const { work, loop } = context;
@@ -19,5 +22,10 @@ export async function codeReview(context: Context): Promise<WorkResult<"signed o
   }
   const seen = rounds.findLast(({ round }) => round < rung)?.commit;
   const changes = seen ? `To see what has changed since your last review: \`git diff ${seen} ${commit}\`` : "";
-  return review(context, "Code-Reviewer", changes);
+  const toTests = await work.step({ id: "test-changes", title: "", result: z.array(z.string()) }, async () => {
+    const found = await testChanges(context, `refs/heads/${loop.branch}`);
+    if (found.length > 0) work.warn(`The branch changes its own checks: ${some(found, 3)}`);
+    return found;
+  });
+  return review(context, "Code-Reviewer", blocks(changes, noticeForReviewer(toTests)));
 }

@@ -3,55 +3,150 @@
  * numbers.
  */
 import * as z from "zod/mini";
+import { some } from "../../../system/wording.ts";
+import {
+  fieldsOf,
+  mentionsOpenFinding,
+  type Rating,
+  ratingOf,
+  ratingOfHeading,
+  SEVERITIES,
+  startsWithSeverity,
+  totalsOf,
+} from "./finding-words.ts";
 import type { Loop } from "./loop-file.ts";
-import { withoutMarkup } from "./text.ts";
-
-export const SEVERITIES = ["blocker", "major", "minor"] as const;
+import { type ReviewLine, reviewLines } from "./review-lines.ts";
 
 /** Open findings. */
 export const Counts = z.object({ blocker: z.int(), major: z.int(), minor: z.int() });
 export type Counts = z.infer<typeof Counts>;
 
-const NUMBERED = /^(?:[-|]\s*)?(?:finding\s*)?#?[a-z]?\d+(?:\s*[.):|–—-]\s*|\s+(?=\[?(?:blocker|major|minor)))/i;
-const RATED = /\b(blocker|major|minor)[\s\]|]*\(\s*(open|fixed|accepted)\b/i;
-const LEADING = /^(?:[-+]\s+)?(?:severity:\s*)?\[?(blocker|major|minor)(?=\s*(?:[(\]:|,.–—-]\W|[(\]:]|$))/i;
-
-/** Removes fenced code blocks. A fence that is never closed counts as ordinary text. */
-function withoutCode(lines: readonly string[]): string[] {
-  const lastAt = new Map(lines.map((line, index) => [line.trim(), index]));
-  let open: string | undefined;
-  return lines.filter((line, index) => {
-    if (open) {
-      if (line.trim() === open) open = undefined;
-      return false;
-    }
-    const [start = "", fence] = /^[ \t]*(`{3,}|~{3,})/.exec(line) ?? [];
-    if (fence && !line.includes("`", start.length) && (lastAt.get(fence) ?? 0) > index) open = fence;
-    return !open;
-  });
+export interface Findings {
+  open: Counts;
+  /** The numbers of the lines that may hold an open finding, but cannot be counted. */
+  unclear: number[];
 }
 
-/**
- * Only a finding's first rating counts, since a later one is part of its text. A numbered finding with a severity and
- * no state is open.
- */
-export function countOpenFindings(lines: readonly string[]): Counts {
-  const counts = { blocker: 0, major: 0, minor: 0 };
-  let isUnrated = false;
-  for (const line of withoutCode(lines).map(withoutMarkup)) {
-    const isNumbered = NUMBERED.test(line);
-    const text = line.replace(NUMBERED, "");
-    isUnrated ||= isNumbered;
-    const leading = LEADING.exec(text)?.[1];
-    const rating = isUnrated || leading ? RATED.exec(text) : null;
-    const name = (rating?.[1] ?? (isNumbered ? leading : undefined))?.toLowerCase();
-    const severity = SEVERITIES.find((each) => each === name);
-    if (!severity) continue;
-    isUnrated = false;
-    const state = rating?.[2] ?? /\((fixed|accepted)\)/i.exec(text)?.[1] ?? "open";
-    if (state.toLowerCase() === "open") counts[severity]++;
+/** A list item, table row or heading with the lines that belong to it. It need not be a finding. */
+interface Item extends Rating {
+  start: ReviewLine;
+  section: Section;
+}
+
+interface Section extends Rating {
+  level: number;
+  /** Whether a numbered item here has to be a finding. Under a heading such as "What I checked" it does not. */
+  listsFindings: boolean;
+}
+
+const TOP: Section = { level: 0, listsFindings: true };
+const NOTHING =
+  /^\(?(?:(?:there (?:are|is) )?(?:none|nothing)\b|n\/a|no (?:\w+ ){0,2}(?:finding|issue|blocker|major|minor)|all .*(?:fixed|resolved)|\W*$)/i;
+
+class Reader {
+  readonly items: Item[] = [];
+  readonly unclear: number[] = [];
+  readonly totals: [line: number, claimed: Partial<Counts>][] = [];
+  #sections: Section[] = [];
+  #item: Item | undefined;
+
+  get #section(): Section {
+    return this.#sections.at(-1) ?? TOP;
   }
-  return counts;
+
+  read(line: ReviewLine): void {
+    const totals = line.isNumbered ? undefined : totalsOf(line.text);
+    if (totals) this.totals.push([line.number, totals]);
+    else if (this.#opensSection(line) || this.#addsField(line)) return;
+    else if (this.#startsItem(line)) this.#start(line, ratingOf(line.text));
+    else this.#readText(line);
+  }
+
+  #opensSection(line: ReviewLine): boolean {
+    const { level, text, isNumbered } = line;
+    if (level === undefined) return false;
+    const rating = ratingOfHeading(text);
+    // A label such as "Evidence:" is part of the finding above it.
+    if (line.isLabel && !rating && this.#item) return false;
+    this.#sections = this.#sections.filter((each) => each.level < level);
+    const { severity, state } = this.#section;
+    const own = ratingOf(text);
+    if (!rating && (isNumbered || own.severity || own.state || (severity && !this.#isBelowHeading(level))))
+      return false;
+    if (!rating && this.#isBelowHeading(level)) return true;
+    const listsFindings = rating !== undefined || /finding|issue|problem|review|round|signed off/i.test(text);
+    this.#sections.push({
+      level,
+      listsFindings,
+      severity: rating?.severity ?? severity,
+      state: rating?.state ?? state,
+    });
+    this.#item = undefined;
+    return true;
+  }
+
+  /** Whether the current item started with a heading above this level. */
+  #isBelowHeading(level: number): boolean {
+    return (this.#item?.start.level ?? level) < level;
+  }
+
+  #addsField(line: ReviewLine): boolean {
+    const item = this.#item;
+    const { severity, state } = fieldsOf(line.text);
+    if (line.isNumbered || !/^(severity|priority|status|state)\s*:/i.test(line.text)) return false;
+    const rating = { severity, state: state ?? ratingOf(line.text).state };
+    if (!item || (severity && item.severity && (item.severity !== severity || item.start.text.match(/^severity/i))))
+      this.#start(line, rating);
+    else {
+      item.severity ??= severity;
+      if (rating.state) item.state = (item.state ?? rating.state) === rating.state ? rating.state : "unknown";
+    }
+    return true;
+  }
+
+  #startsItem(line: ReviewLine): boolean {
+    const { text, indent, isNumbered, isListed, level, isLabel } = line;
+    const start = this.#item?.start;
+    const { severity, state } = ratingOf(text);
+    if (startsWithSeverity(text) && (state || isNumbered || !start || indent <= start.indent)) return true;
+    if (level !== undefined) return !isLabel || isNumbered;
+    if (!isNumbered && !isListed) return false;
+    const isInside = start !== undefined && (indent > start.indent || start.level !== undefined);
+    const isDetail = start?.isNumbered && !isNumbered && !severity && !state;
+    return isInside ? (isNumbered || !this.#item?.severity) && !!severity && !!state : !isDetail;
+  }
+
+  #start(start: ReviewLine, rating: Rating): void {
+    this.#item = { ...rating, start, section: this.#section };
+    if (rating.severity || rating.state || !NOTHING.test(start.text)) this.items.push(this.#item);
+  }
+
+  #readText({ text, number, indent }: ReviewLine): void {
+    const item = this.#item;
+    const { severity, state } = ratingOf(text);
+    if (item && !item.severity && severity && state) Object.assign(item, { severity, state });
+    else if (item && indent > item.start.indent) return;
+    else if (mentionsOpenFinding(text)) this.unclear.push(number);
+    else if (!item && this.#section.severity && this.#section.state !== "closed" && !NOTHING.test(text))
+      this.unclear.push(number);
+  }
+}
+
+/** A finding with a severity and no state is open. What may be an open finding is never counted as none. */
+export function readFindings(lines: readonly string[]): Findings {
+  const reader = new Reader();
+  for (const line of reviewLines(lines)) reader.read(line);
+  const open = { blocker: 0, major: 0, minor: 0 };
+  const { items, unclear, totals } = reader;
+  for (const { start, section, severity = section.severity, state = section.state } of items) {
+    if (state === "closed") continue;
+    if (severity && severity !== "unknown" && state !== "unknown") open[severity]++;
+    else if (severity || state || (start.isNumbered && section.listsFindings) || mentionsOpenFinding(start.text))
+      unclear.push(start.number);
+  }
+  for (const [line, claimed] of totals)
+    if (SEVERITIES.some((severity) => (claimed[severity] ?? 0) > open[severity])) unclear.push(line);
+  return { open, unclear: unclear.sort((a, b) => a - b) };
 }
 
 /** How many of the open findings prevent a sign-off. */
@@ -61,4 +156,9 @@ export function blockingCount({ blocker, major, minor }: Counts, minors: Loop["m
 
 export function countsPhrase(counts: Counts): string {
   return SEVERITIES.map((severity) => `${counts[severity]} ${severity}`).join(", ");
+}
+
+/** Completes a sentence that starts with the review's name. */
+export function unclearPhrase(lines: readonly number[]): string {
+  return `may have an open finding that cannot be counted, in ${lines.length === 1 ? "line" : "lines"} ${some(lines.map(String), 10)}`;
 }

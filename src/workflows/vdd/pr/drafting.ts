@@ -2,6 +2,7 @@ import type { WorkResult } from "../../../engine/index.ts";
 import { authorDraft, destinationOf, draftFile, draftText, offer } from "../../../pull-request/index.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
 import { enterFeatureBranch } from "../checkout.ts";
+import { noticeForPerson, testChanges } from "../code/test-changes.ts";
 import type { Context } from "../context.ts";
 import { SPEC, trackerOf } from "../files/paths.ts";
 import { historyOf } from "../review-history.ts";
@@ -33,7 +34,11 @@ export async function drafting(context: Context): Promise<WorkResult<"drafted" |
     draftText(await authorDraft(work, { role, place, change, destination, background, plainForm: PLAIN_FORM })),
   );
   if (loop.pr === "manual") return { outcome: "left to the user" };
-  if (destination) return offer(work, change, destination, "the Coder, as a new round");
+  if (destination)
+    return offer(work, change, destination, {
+      onRejection: "the Coder, as a new round",
+      notice: noticeForPerson(await testChanges(context, commit)),
+    });
   work.warn("The repository has no remote, so there is nowhere to push.");
   return { outcome: "left to the user" };
 }

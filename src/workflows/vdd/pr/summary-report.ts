@@ -9,6 +9,10 @@ import type { Review } from "../review-history.ts";
 export interface Summary {
   loop: Loop;
   commits: number;
+  /** The commits that were added to the branch after its push. */
+  unpushed: number;
+  /** What the branch did to its tests, in Markdown. */
+  notice: string;
   plan: readonly Review[];
   code: readonly Review[];
   roles: readonly RoleSpending[];
@@ -17,7 +21,17 @@ export interface Summary {
   delivery: Delivery | undefined;
 }
 
-export function summaryReport({ loop, commits, plan, code, roles, total, delivery }: Summary): string {
+export function summaryReport({
+  loop,
+  commits,
+  unpushed,
+  notice,
+  plan,
+  code,
+  roles,
+  total,
+  delivery,
+}: Summary): string {
   const rows = (name: string, reviews: readonly Review[]): (string | number)[][] =>
     reviews.map(({ round, blocker, major, minor, signed_off }) => [
       `${name} round ${round}`,
@@ -33,6 +47,8 @@ export function summaryReport({ loop, commits, plan, code, roles, total, deliver
       ? deliveryPhrase(delivery, loop.branch)
       : `**Stopped without a sign-off.** To continue it: ${mono("gatewright vdd")}`,
     `${mono(loop.branch)} has ${count(commits, "commit")} on top of ${mono(loop.base)}. The plan and the reviews are in ${mono(trackerOf(loop.slug))}.`,
+    unpushed > 0 && `**The push left out ${count(unpushed, "later commit")}.**`,
+    notice,
     table(["Open findings", "Blocker", "Major", "Minor", ""], [...rows("Plan", plan), ...rows("Code", code)]),
     table(
       ["Role", "Time", "Cost"],

@@ -4,13 +4,14 @@
  */
 
 import { join } from "node:path";
-import { blockingCount, countOpenFindings, countsPhrase, SEVERITIES } from "../files/findings.ts";
+import { SEVERITIES } from "../files/finding-words.ts";
+import { blockingCount, countsPhrase, readFindings, unclearPhrase } from "../files/findings.ts";
 import { type Head, parseHead } from "../files/head.ts";
 import type { Loop } from "../files/loop-file.ts";
 import { SPEC, TICKETS, trackerOf } from "../files/paths.ts";
 import { readLines } from "../files/text.ts";
 import { ticketsIn } from "../files/tickets.ts";
-import { type Doorbell, doorbellLine, fileOf, type LoopRole, parseDoorbell } from "./doorbell.ts";
+import { type Doorbell, doorbellLine, fileOf, type LoopRole, parseTurnEnding } from "./doorbell.ts";
 
 export interface ExpectedDoorbell {
   root: string;
@@ -18,6 +19,9 @@ export interface ExpectedDoorbell {
   role: LoopRole;
   round: number;
 }
+
+const FINDING_FORM =
+  'Number each finding, and start it with blocker, major or minor, and then (open), (fixed) or (accepted), as in "1. major (open)".';
 
 function headerFault(doorbell: Doorbell, { loop, role, round }: ExpectedDoorbell): string | undefined {
   const file = fileOf(role, loop.slug);
@@ -54,7 +58,8 @@ function reviewFault(
   { loop }: ExpectedDoorbell,
 ): string | undefined {
   const { isSignedOff } = parseHead(lines);
-  const open = countOpenFindings(lines);
+  const { open, unclear } = readFindings(lines);
+  if (unclear.length > 0) return `${path} ${unclearPhrase(unclear)}. ${FINDING_FORM} Number nothing else.`;
   const found = `${path} has ${countsPhrase(open)} open`;
   const isBlocked = blockingCount(open, loop.minors) > 0;
   if (doorbell.isSignedOff && !isSignedOff)
@@ -63,10 +68,7 @@ function reviewFault(
   if (isSignedOff) return doorbell.isSignedOff ? undefined : `${path} is signed off, but the Doorbell does not say so.`;
   const { counts } = doorbell;
   if (!counts || SEVERITIES.some((severity) => counts[severity] !== open[severity])) {
-    return (
-      `The Doorbell counts ${counts ? countsPhrase(counts) : "nothing"}, and ${found}. ` +
-      'A finding counts when it is numbered and starts with its severity and state, as in "1. major (open)".'
-    );
+    return `The Doorbell counts ${counts ? countsPhrase(counts) : "nothing"}, and ${found}. ${FINDING_FORM}`;
   }
   return isBlocked
     ? undefined
@@ -89,10 +91,11 @@ export function claimFault(doorbell: Doorbell, expected: ExpectedDoorbell): stri
 
 /** Why a message from an external Planner is not acted on, if it is not. */
 export function plannerDoorbellFault(message: string, expected: Omit<ExpectedDoorbell, "role">): string | undefined {
-  const doorbell = message.split("\n").map(parseDoorbell).findLast(Boolean);
-  const fault = doorbell
-    ? claimFault(doorbell, { ...expected, role: "Planner" })
-    : `${JSON.stringify(message.slice(0, 200))} is not a Doorbell.`;
+  const ending = parseTurnEnding(message, "Planner");
+  const fault =
+    ending.kind === "doorbell"
+      ? claimFault(ending.doorbell, { ...expected, role: "Planner" })
+      : `${JSON.stringify(message.slice(0, 200))} is not a Doorbell.`;
   const line = doorbellLine({ role: "Planner", round: expected.round, isSignedOff: false }, expected.loop.slug);
   return fault && `${fault} It was not acted on. The loop waits for: ${line}`;
 }

@@ -25,6 +25,7 @@ export type TurnEnding =
 const DOORBELL =
   /VDD (Planner|Plan-Reviewer|Coder|Code-Reviewer): +(\S{1,300}) +(ready|written|signed off), +round +(\d{1,4})\b(?:: +(\d{1,4}) blockers?, +(\d{1,4}) majors?, +(\d{1,4}) minors?)?/i;
 const PREFIX = /^[\s>*_`#-]*(QUESTION|BLOCKED)(?:\*\*|__|`)?:(?:\*\*|__|`(?=\s))?\s*/;
+const NONE = /^\(?(none|nothing|no|n\/a|-)\)?\.?$/i;
 
 export function fileOf(role: LoopRole, slug: string): string {
   return { Planner: trackerOf(slug), "Plan-Reviewer": PLAN_REVIEW, Coder: FIXES, "Code-Reviewer": CODE_REVIEW }[role];
@@ -47,19 +48,17 @@ export function doorbellLine({ role, round, isSignedOff, counts }: Omit<Doorbell
 }
 
 /**
- * A message ends in a question, or in a Doorbell on a line of its own, and the later of the two counts. A Doorbell
- * inside a question is only a quotation.
+ * A role that asks or is blocked has not finished, so a Doorbell in the same message is only a quotation. The exception
+ * is a role that fills in every shape, as in "QUESTION: none".
  */
 export function parseTurnEnding(message: string, role: LoopRole): TurnEnding {
   const lines = message.split(/\r\n|\r|\n/);
-  const rung = lines.findLastIndex(
-    (line) => /^(- )?(DOORBELL: *)?VDD /i.test(withoutMarkup(line)) && parseDoorbell(line),
-  );
-  const asked = lines.findIndex((line, index) => index > rung && PREFIX.test(line));
+  const all = lines.flatMap((line) => parseDoorbell(line) ?? []);
+  const isEmpty = (line: string): boolean => all.length > 0 && NONE.test(withoutMarkup(line.replace(PREFIX, "")));
+  const asked = lines.findIndex((line) => PREFIX.test(line) && !isEmpty(line));
   const rest = asked < 0 ? "" : lines.slice(asked).join("\n");
   const text = rest.replace(PREFIX, "").trim();
   if (text) return { kind: PREFIX.exec(rest)?.[1] === "QUESTION" ? "question" : "blocked", text };
-  const all = lines.flatMap((line) => parseDoorbell(line) ?? []);
   const doorbell = all.findLast((each) => each.role === role) ?? all.at(-1);
   return doorbell ? { kind: "doorbell", doorbell } : { kind: "unmatched" };
 }

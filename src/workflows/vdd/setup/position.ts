@@ -1,7 +1,7 @@
 /** Works out where a loop stands from its files alone. */
 import { join } from "node:path";
 import { InputError } from "../../../system/errors.ts";
-import { blockingCount, countOpenFindings, countsPhrase } from "../files/findings.ts";
+import { blockingCount, countsPhrase, readFindings, unclearPhrase } from "../files/findings.ts";
 import { parseHead, readHead } from "../files/head.ts";
 import type { Loop } from "../files/loop-file.ts";
 import { CODE_REVIEW, FIXES, PLAN_REVIEW, trackerOf } from "../files/paths.ts";
@@ -25,7 +25,8 @@ function reviewIn(root: string, loop: Loop, file: string): Review | undefined {
   if (!lines) return undefined;
   const { round, isSignedOff } = parseHead(lines);
   if (!round) throw mismatch(loop, `${file} has no Round line at its head`);
-  const counts = countOpenFindings(lines);
+  const { open: counts, unclear } = readFindings(lines);
+  if (isSignedOff && unclear.length > 0) throw mismatch(loop, `${file} is signed off, but ${unclearPhrase(unclear)}`);
   if (isSignedOff && blockingCount(counts, loop.minors) > 0)
     throw mismatch(loop, `${file} is signed off with ${countsPhrase(counts)} open`);
   return { round, ...counts, signed_off: isSignedOff };
