@@ -4,7 +4,7 @@
  */
 import { json } from "node:stream/consumers";
 
-const COMMANDS = "approve|reject|answer|retry|abort|ui|mcp";
+const COMMANDS = "approve|reject|answer|retry|abort|tell|ui|mcp";
 const FLAGS =
   "yes|confirm|set|config|agent|model|thinking|(token-)?budget|java|spring-boot|recipe|verify|planner|approve-plan|base";
 const DECIDING = new RegExp(`\\s(${COMMANDS}|--(${FLAGS}))\\b|[$\`]`);

@@ -42,7 +42,7 @@ export async function untilPaused<T>(task: (signal: AbortSignal) => Promise<T>):
 /** Drives with live progress, then shows where the run stopped. */
 async function drive(invocation: Invocation, run: Run, go: (options: DriveOptions) => Promise<void>): Promise<number> {
   const { screen, options } = invocation;
-  const progress = new Progress(screen, run.workflow);
+  const progress = new Progress(screen, run);
   let shownGate: string | undefined;
   const attend: DriveOptions["attend"] = async (next, signal) => {
     shownGate = "gate" in next ? next.gate : undefined;

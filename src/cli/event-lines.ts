@@ -57,6 +57,8 @@ export function logLine(event: RunEvent, terminal: Terminal): string | undefined
         "dim",
         `  ${event.role}: ${event.ending}, ${describeSpending(spendingOf([event]))}. See ${event.folder}`,
       );
+    case "told":
+      return `  ${terminal.paint("cyan", "→")} Message from ${printable(event.by)}: ${printable(event.text)}`;
     case "paused":
       return "  Paused";
     case "run-ended":

@@ -1,10 +1,11 @@
 /** Asks the person at the terminal to decide a gate. */
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { meaningOf, settingInput } from "../app/settings.ts";
 import { loadDriver, type Next, type Run, statusOf, type Verdict } from "../engine/index.ts";
 import { InputError } from "../system/errors.ts";
 import { capitalized } from "../system/wording.ts";
+import { compose } from "./compose.ts";
+import { editFile } from "./editor.ts";
 import type { Invocation } from "./invocation.ts";
 import { pick, write } from "./prompts.ts";
 import { printable } from "./screen.ts";
@@ -17,14 +18,6 @@ interface Choice {
 }
 
 type Approval = Extract<Next, { action: "AWAIT_APPROVAL" }>;
-
-/**
- * As in git, the editor setting is a shell command. The path is passed as an argument, so the shell does not parse it.
- */
-function edit(path: string): void {
-  const editor = process.env.VISUAL || process.env.EDITOR || "vi";
-  spawnSync("sh", ["-c", `${editor} "$1"`, "sh", path], { stdio: "inherit" });
-}
 
 async function askSetting(keys: readonly string[], signal: AbortSignal): Promise<Choice | undefined> {
   const key = await pick("Which?", Object.fromEntries(keys.map((each) => [each, each])), signal);
@@ -54,13 +47,13 @@ async function askApproval(
     if (picked === "approve") return { verdict: "approve" };
     if (picked === "read") screen.print(`\n${printable(readFileSync(next.report, "utf8"))}`);
     else if (picked === "edit" && next.draft) {
-      edit(next.draft);
+      editFile(next.draft);
       screen.print(`\n${await subjectOf(next, screen)}\n`);
     } else if (picked === "change") {
       const change = await askSetting(shown, signal);
       if (change) return change;
     } else if (picked === "reject") {
-      const reason = await write("Why?", signal);
+      const reason = await compose("Why?", screen, signal);
       return reason === undefined ? undefined : { verdict: "reject", text: reason };
     } else return { verdict: "answer", text: picked };
   }
@@ -71,14 +64,21 @@ function isLong(next: Next): boolean {
   return next.action !== "AWAIT_ANSWER" || next.from !== undefined || next.details !== undefined;
 }
 
-async function ask(run: Run, next: Next, invocation: Invocation, signal: AbortSignal): Promise<Choice | undefined> {
+/** `typed` is an answer that was refused. It is offered again, so that the person can correct it. */
+async function ask(
+  run: Run,
+  next: Next,
+  invocation: Invocation,
+  signal: AbortSignal,
+  typed: string | undefined,
+): Promise<Choice | undefined> {
   if (next.action === "AWAIT_APPROVAL") return askApproval(run, next, invocation, signal);
   if (next.action === "AWAIT_ANSWER") {
     const question = isLong(next) ? "Your answer" : printable(next.question);
     const labels = Object.fromEntries(next.choices?.map((choice) => [choice, printable(choice)]) ?? []);
     const answer = await (next.choices
       ? pick(question, labels, signal, next.default)
-      : write(question, signal, next.default));
+      : compose(question, invocation.screen, signal, typed ?? next.default));
     return answer === undefined ? undefined : { verdict: "answer", text: answer };
   }
   const picked = await pick(
@@ -94,8 +94,8 @@ export async function attendGate(run: Run, next: Next, invocation: Invocation, s
   const { screen } = invocation;
   const { decide } = await loadDriver();
   if (isLong(next)) screen.print(`\n${await subjectOf(next, screen)}\n`);
-  while (!signal.aborted) {
-    const choice = await ask(run, next, invocation, signal);
+  for (let choice: Choice | undefined; !signal.aborted; ) {
+    choice = await ask(run, next, invocation, signal, choice?.text);
     if (!choice) return;
     try {
       await decide(run, {

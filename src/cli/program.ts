@@ -204,7 +204,7 @@ function createProgram(args: readonly string[], frontEnds: FrontEnds, finish: (c
     add("log", "show the run's events", async (invocation) =>
       (await import("./log-command.ts")).logCommand(invocation),
     ),
-  ).option("--follow", "go on showing them until the run ends");
+  ).option("--follow", "go on until the run ends, and show what the working role does");
   withRun(add("graph [workflow]", "print the workflow's states as a Mermaid diagram", graphCommand));
   for (const [verdict, description] of DECISIONS) {
     const command = withRun(
@@ -220,6 +220,11 @@ function createProgram(args: readonly string[], frontEnds: FrontEnds, finish: (c
     if (verdict === "reject") command.requiredOption("--reason <text>", "why");
     if (verdict !== "abort") withSettings(command, SETTING_FLAGS);
   }
+  withRun(
+    add("tell <text>", "give the working role a message", async (invocation, text = "") =>
+      (await import("./tell-command.ts")).tellCommand(invocation, text),
+    ),
+  );
   addFleet(program, add);
   add("mcp", "serve the runs to a coding assistant, over stdio", ({ dir }) => frontEnds.serveMcp(dir));
   add("doctor [workflow]", "check this machine, and say how to fix it", async (invocation, name) =>

@@ -1,5 +1,6 @@
-import type { RunEvent, Workflow } from "../engine/index.ts";
+import type { Run, RunEvent, Workflow } from "../engine/index.ts";
 import { capitalized, duration } from "../system/wording.ts";
+import { ActivityReader, activityLines } from "./activity.ts";
 import { eventLine } from "./event-lines.ts";
 import { clip, printable, type Screen } from "./screen.ts";
 
@@ -8,22 +9,26 @@ const FRAME_MS = 120;
 /** Without a terminal, a long step still shows now and then that it is alive. */
 const QUIET_MS = 60_000;
 
-/** Shows a driven run: a line per step, and in a terminal the running step with its elapsed time. */
+/** Shows a driven run: a line per step, and in a terminal what a role does and the running step's elapsed time. */
 export class Progress {
   readonly #screen: Screen;
   readonly #workflow: Workflow;
+  readonly #activity: ActivityReader;
   #heading: string | undefined;
   /** States of one phase that follow each other share a heading. */
   #phase: string | undefined;
   #running: { title: string; start: number; activity: string; timer: NodeJS.Timeout } | undefined;
 
-  constructor(screen: Screen, workflow: Workflow) {
+  constructor(screen: Screen, { workflow, folder }: Run) {
+    this.#activity = new ActivityReader(folder);
     this.#workflow = workflow;
     this.#screen = screen;
   }
 
   readonly onEvent = (event: RunEvent): void => {
     const { paint, isLive } = this.#screen;
+    this.#printActivity();
+    this.#activity.follow(event);
     if (event.type === "work-started") {
       const name = this.#workflow.phaseTitles?.[event.phase] ?? capitalized(event.phase);
       const isUnderWay = event.phase === this.#phase && event.attempt === 1;
@@ -59,8 +64,15 @@ export class Progress {
     this.#heading = undefined;
   }
 
+  #printActivity(): void {
+    if (!this.#screen.isLive) return;
+    for (const activity of this.#activity.read())
+      for (const line of activityLines(activity, this.#screen)) this.#screen.print(line);
+  }
+
   #draw(): void {
     if (!this.#running) return;
+    this.#printActivity();
     const { paint, width, isLive } = this.#screen;
     const elapsed = Date.now() - this.#running.start;
     const time = elapsed < 10_000 ? `${Math.floor(elapsed / 1000)} s` : duration(elapsed / 1000);

@@ -1,4 +1,4 @@
-/** The two ways to ask at a terminal. Each returns `undefined` when the person cancels. */
+/** Asks at a terminal for a choice, or for one line. Each returns `undefined` when the person cancels. */
 import { isCancel, select, text } from "@clack/prompts";
 
 export async function pick<T extends string>(

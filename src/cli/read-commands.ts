@@ -1,7 +1,9 @@
-import { DEFAULT_WORKFLOW, workflowNamed } from "../app/workflows.ts";
-import { describeSpending, drawTable, type Status, statusOf } from "../engine/index.ts";
+import { EXIT } from "../app/exit-codes.ts";
+import { DEFAULT_WORKFLOW, WORKFLOWS, workflowNamed } from "../app/workflows.ts";
+import { describeSpending, drawTable, findRuns, type Run, type Status, stateOf, statusOf } from "../engine/index.ts";
 import { duration } from "../system/wording.ts";
 import type { Invocation } from "./invocation.ts";
+import { runList } from "./run-list.ts";
 import { printable } from "./screen.ts";
 import { commandsFor, subjectOf } from "./stop-screen.ts";
 
@@ -15,12 +17,29 @@ async function describeStatus(invocation: Invocation, status: Status): Promise<s
   return `  Process ${driver_pid} is working${titles && `: ${titles}`}${elapsed}\n\n  ${screen.paint("cyan", invocation.commandOn(run_id, "log --follow"))}`;
 }
 
-export async function statusCommand(invocation: Invocation): Promise<void> {
+/** A program that asks for JSON expects one run's status, so for that program the list comes with an error. */
+function listRuns(invocation: Invocation, runs: readonly Run[]): number {
+  const { screen, options } = invocation;
+  const data = { error: "There are several runs here. Name one with --run ID.", runs: runs.map(statusOf) };
+  const hint = `${screen.paint("cyan", invocation.command("status --run ID"))}  ${screen.paint("dim", "# one run in full")}`;
+  invocation.output(data, () => `There are several runs here:\n\n${runList(runs, screen)}\n\n  ${hint}`);
+  return options.json ? EXIT.badInput : EXIT.done;
+}
+
+export async function statusCommand(invocation: Invocation): Promise<number> {
+  const runs = invocation.options.run === undefined ? findRuns(WORKFLOWS, invocation.dir) : [];
+  if (runs.length > 1 && runs.filter((run) => !stateOf(run).outcome).length > 1) return listRuns(invocation, runs);
   const status = statusOf(invocation.run);
+  const others = runs.filter(({ folder }) => folder !== status.folder);
+  const rest = (): string => (others.length > 0 ? `\n\nOther runs here:\n${runList(others, invocation.screen)}` : "");
   const { paint } = invocation.screen;
   const head = `${paint("bold", status.current_state)}  ${paint("dim", `${status.workflow} run ${status.run_id}`)}`;
   const spent = status.spending.roles.length > 0 ? `\n${paint("dim", describeSpending(status.spending))}` : "";
-  await invocation.outputAsync(status, async () => `${head}${spent}\n\n${await describeStatus(invocation, status)}`);
+  await invocation.outputAsync(
+    status,
+    async () => `${head}${spent}\n\n${await describeStatus(invocation, status)}${rest()}`,
+  );
+  return EXIT.done;
 }
 
 export function nextCommand(invocation: Invocation): void {

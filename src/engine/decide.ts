@@ -30,7 +30,7 @@ export interface DecisionRequest {
   settings: SettingInput;
 }
 
-const MAX_TEXT = 64 * 1024;
+export const MAX_TEXT = 64 * 1024;
 
 export function currentUser(): string {
   try {
@@ -41,10 +41,10 @@ export function currentUser(): string {
   }
 }
 
-export function refuseInTurn(): void {
+export function refuseInTurn(deed = "decides"): void {
   if (process.env[TURN_VARIABLE] !== undefined)
     throw new InputError(
-      `This process belongs to an agent's turn (${TURN_VARIABLE} is set), and only a person decides.`,
+      `This process belongs to an agent's turn (${TURN_VARIABLE} is set), and only a person ${deed}.`,
     );
 }
 

@@ -47,15 +47,17 @@ async function withLock(
     lock.release();
   }
   // A process that decided while we were exiting found the lock taken, and relies on us to act on its decision.
-  if (options.signal.aborted || !pendingDecision(run.folder, loop.state)) return;
-  await withLock(
-    run,
-    project,
-    options,
-    async () => new RunLoop(run, project, options, catchUp(run, stateOf(run))),
-  ).catch((error: unknown) => {
-    if (!(error instanceof DriverAttached)) throw error;
-  });
+  if (!options.signal.aborted && pendingDecision(run.folder, loop.state))
+    await withLock(
+      run,
+      project,
+      options,
+      async () => new RunLoop(run, project, options, catchUp(run, stateOf(run))),
+    ).catch((error: unknown) => {
+      if (!(error instanceof DriverAttached)) throw error;
+    });
+  // We wait without the lock, so that a command that hangs keeps no other driver out.
+  await loop.notified;
 }
 
 async function reopen(run: Run, project: Project, input: SettingInput, options: DriveOptions): Promise<RunLoop> {

@@ -4,3 +4,4 @@ export { actOnDecision, resume, start } from "./driver.ts";
 export { parseEvent, readEvents } from "./event-log.ts";
 export { RunRecord } from "./record.ts";
 export { DriverAttached } from "./run-lock.ts";
+export { tell } from "./tell.ts";

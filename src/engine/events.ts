@@ -36,6 +36,7 @@ export const EventBody = z.discriminatedUnion("type", [
     by: z.string(),
     automatic: z.boolean(),
   }),
+  z.object({ type: z.literal("told"), text: z.string(), by: z.string() }),
   z.object({ type: z.literal("setting-amended"), key: z.string(), by: z.string() }),
   z.object({ type: z.literal("paused") }),
   z.object({ type: z.literal("run-ended"), outcome: z.enum(["finished", "aborted"]) }),

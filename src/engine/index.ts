@@ -5,6 +5,7 @@ export type { EventBody, RunEvent } from "./events.ts";
 export type { Next } from "./next.ts";
 export type { RunRecord } from "./record.ts";
 export type { DriveOptions } from "./run-loop.ts";
+export { RUN_SETTINGS } from "./run-settings.ts";
 export {
   archivedRuns,
   DRIVEN_ELSEWHERE,

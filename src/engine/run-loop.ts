@@ -6,11 +6,12 @@ import { messageOf } from "../system/errors.ts";
 import { Git } from "../system/git.ts";
 import { sha256 } from "../system/hash.ts";
 import { Supervisor } from "../system/supervisor.ts";
-import { decide } from "./decide.ts";
+import { type DecisionRequest, decide } from "./decide.ts";
 import { pendingDecision } from "./decision-files.ts";
 import { appendEvent } from "./event-log.ts";
 import type { EventBody, RunEvent } from "./events.ts";
 import { type Next, nextOf } from "./next.ts";
+import { Notifier } from "./notify.ts";
 import { snapshotFile, supervisorRecord } from "./run-lock.ts";
 import type { Run } from "./runs.ts";
 import type { Gate, RunState } from "./state.ts";
@@ -45,6 +46,7 @@ export class RunLoop {
   readonly #run: Run;
   readonly #project: Project;
   readonly #options: DriveOptions;
+  readonly #notifier: Notifier;
   #state: RunState;
   /**
    * The last entry that was restarted because its worktree was deleted. Each entry is restarted only once, so that a
@@ -56,6 +58,7 @@ export class RunLoop {
     this.#run = run;
     this.#project = project;
     this.#options = options;
+    this.#notifier = new Notifier(run, (message) => this.emit({ type: "warning", message }));
     this.#state = state;
     this.#apply({ state: { ...state, driver_pid: process.pid }, events });
   }
@@ -64,10 +67,17 @@ export class RunLoop {
     return this.#state;
   }
 
+  /** Resolves once the commands that were started for this driver's events have ended. */
+  get notified(): Promise<void> {
+    return this.#notifier.done;
+  }
+
   readonly emit = (body: EventBody): void => {
     const event = { at: new Date().toISOString(), ...body };
     if (body.type !== "step-progress") appendEvent(this.#run.folder, event);
     this.#options.onEvent(event);
+    if (event.type === "run-ended" || (event.type === "gate-opened" && !this.#automaticDecision()))
+      this.#notifier.notify(event, this.#state);
   };
 
   #apply({ state, events }: Transition): void {
@@ -132,6 +142,14 @@ export class RunLoop {
     });
   }
 
+  /** What `--yes` decides at the open gate, if it may decide there. */
+  #automaticDecision(): Pick<DecisionRequest, "verdict" | "text"> | undefined {
+    const gate = this.#options.yes ? this.#state.gate : undefined;
+    if (gate?.kind === "approval" && !gate.review.needs_person) return { verdict: "approve" };
+    const text = gate?.kind === "question" ? gate.question.default : undefined;
+    return text === undefined ? undefined : { verdict: "answer", text };
+  }
+
   async #attend(gate: Gate): Promise<boolean> {
     const { yes, attend, signal } = this.#options;
     const automatic = { gate: gate.id, automatic: true, settings: { flags: {}, env: {} } };
@@ -139,10 +157,9 @@ export class RunLoop {
     const unlessDecided = (error: unknown): void => {
       if (!decided()) throw error;
     };
-    if (yes && gate.kind === "approval" && !gate.review.needs_person) {
-      await decide(this.#run, { verdict: "approve", ...automatic }).catch(unlessDecided);
-    } else if (yes && gate.kind === "question" && gate.question.default !== undefined) {
-      await decide(this.#run, { verdict: "answer", text: gate.question.default, ...automatic }).catch(unlessDecided);
+    const decision = this.#automaticDecision();
+    if (decision) {
+      await decide(this.#run, { ...decision, ...automatic }).catch(unlessDecided);
     } else {
       if (yes && gate.kind === "approval") {
         this.emit({ type: "warning", message: `--yes does not approve this: ${gate.review.needs_person}` });

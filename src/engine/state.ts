@@ -189,6 +189,8 @@ export const AgentInvocation = z.object({
   denied: z.array(z.string()),
   /** The git tree that it left in one of the engine's worktrees. Stored only when the turn continues later. */
   tree: z.optional(z.string()),
+  /** The files of the user's messages that its prompt carried. */
+  messages: z.optional(z.array(z.string())),
   /** What it changed outside its scope. */
   faults: z.array(z.string()),
 });

@@ -27,8 +27,16 @@ describe("gatewright vdd", () => {
       "/.worktrees/greet vdd ring 'VDD Planner:",
     );
     await ending(3, "vdd", "Wave", "--worktree", "--yes");
-    expect(await ending(2, "status")).toMatch(/several runs.*worktrees\/wave.*worktrees\/greet/s);
+    expect(await ending(2, "next")).toMatch(/several runs.*worktrees\/wave.*worktrees\/greet/s);
     expect(await ending(2, "vdd")).toContain("To continue the loop in a worktree");
+
+    expect(await ending(0, "status")).toMatch(
+      /greet +vdd +\S+ +PLANNING +waits for an answer\n +wave +vdd +\S+ +PLANNING +waits for an answer/,
+    );
+    expect(JSON.parse(await ending(2, "status", "--json"))).toMatchObject({
+      error: expect.stringContaining("several runs"),
+      runs: [{ current_state: "PLANNING" }, { current_state: "PLANNING" }],
+    });
 
     const { details } = await json("next", "--run", "greet");
     expect((await json("vdd", "ring", details.ring)).error).toContain("spec.md is missing");

@@ -1,6 +1,8 @@
 /** The types of what `--json` prints. `json.test.ts` has the compiler spell out each export. */
 
 import type { Next, RunEvent, Status } from "../../src/engine/index.ts";
+import type { Notification } from "../../src/engine/notify.ts";
+import type { Told } from "../../src/engine/tell.ts";
 import type { RepositoryJson } from "../../src/fleet/repository-status.ts";
 import type { Delivery } from "../../src/pull-request/delivery.ts";
 import type { DetermineOutputs } from "../../src/workflows/modernize/determine/targets.ts";
@@ -10,6 +12,8 @@ import type { Review, ReviewHistory } from "../../src/workflows/vdd/review-histo
 export type status = Status;
 export type next = Next;
 export type event = RunEvent;
+export type notification = Notification;
+export type tell = Told;
 export type fleet_repository = RepositoryJson & UpgradeValues;
 
 /** Of a status's `outputs`, those that the manual names and that have a type. */

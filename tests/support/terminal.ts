@@ -20,6 +20,8 @@ export function terminal(dir, args, { env = {}, isolated = false } = {}) {
   return {
     screen,
     type: (...keys) => tmux("send-keys", ...keys),
+    /** With `isMarked`, the text comes between the marks of a bracketed paste. */
+    paste: (text, isMarked) => tmux("set-buffer", text, ";", "paste-buffer", ...(isMarked ? ["-p"] : [])),
     shows: (text) => until(() => screen().includes(text), text),
   };
 }

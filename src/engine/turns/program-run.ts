@@ -56,10 +56,10 @@ export class ProgramRun {
   }
 
   /** Resolves once the program and all that it started have ended. */
-  async run(): Promise<ProgramResult> {
+  async run(interruption?: AbortSignal): Promise<ProgramResult> {
     const { role, supervisor, dir, prompt, cwd, conversation, dollarsLeft, sandbox } = this.#setup;
     const env = { ...this.#setup.env, ...supervisor.environment };
-    const signal = AbortSignal.any([supervisor.signal, this.#stop.signal]);
+    const signal = AbortSignal.any([supervisor.signal, this.#stop.signal, ...(interruption ? [interruption] : [])]);
     const scratchDir = join(dir, "program");
     mkdirSync(scratchDir, { recursive: true });
     this.#note("prompt", prompt);

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sha256 } from "../../system/hash.ts";
 import { writeJson } from "../../system/json-file.ts";
 import { duration, some } from "../../system/wording.ts";
+import { Inbox } from "../messages.ts";
 import { isSecretName } from "../rule/paths.ts";
 import type { AgentInvocation, Usage } from "../state.ts";
 import { requireRunFolder, updatePhase } from "../store.ts";
@@ -122,6 +123,7 @@ export class Turn {
     const { role, scope } = request;
     await scope.worktree?.own.checkout(own.at(-1)?.tree ?? scope.worktree.tree);
     const { conversation: id, prompt } = nextPrompt(request, all, own);
+    const inbox = new Inbox(host, all);
     const number = all.length + 1;
     const invocation: AgentInvocation = {
       number,
@@ -138,6 +140,7 @@ export class Turn {
       asks: [],
       answers: {},
       denied: [],
+      ...(inbox.names.length > 0 && { messages: inbox.names }),
       faults: [],
     };
     const finding = secretsOf.get(host.supervisor) ?? untrackedSecrets(host.git.in(host.project.root));
@@ -165,16 +168,17 @@ export class Turn {
       agent: role.agent.name,
       folder: invocation.folder,
     });
+    for (const message of inbox.notices(role.name)) host.emit({ type: "notice", message });
 
     const budget = budgetOf(role.limits, host.state);
     const spent = (usage: Usage): ReturnType<typeof spendingOf> => spendingOf([...all, { usage }]);
     const start = performance.now();
-    const { ending, ...result } = await new ProgramRun({
+    const program = new ProgramRun({
       role,
       supervisor: host.supervisor,
       dir,
       cwd: resolved.cwd,
-      prompt,
+      prompt: inbox.addTo(prompt),
       conversation: id === undefined ? undefined : { id, usage: sumOf(all.filter((each) => each.conversation === id)) },
       dollarsLeft: budget.dollars - spent(NO_USAGE).dollars,
       sandbox,
@@ -189,11 +193,15 @@ export class Turn {
       answers: Object.assign({}, ...all.filter((each) => each.role === role.name).map(({ answers }) => answers)),
       isOverBudget: (usage) => usedUp(spent(usage), budget) !== undefined,
       progress: (activity, usage) => this.#progress(`${describeSpending(spent(usage))}  ${activity}`),
-    }).run();
+    });
+    const { ending, ...result } = await inbox.untilNew((signal) => program.run(signal));
     const seconds = Math.round(performance.now() - start) / 1000;
     const ended = { ...invocation, ...result, seconds };
     const isSpent = usedUp(spent(result.usage), budget) !== undefined;
-    await this.#close({ ...ended, ending: this.#endingOf(ending, invocation, own, isSpent) }, snapshot);
+    // A message that came just as the role finished is still meant for this role.
+    const isTold = inbox.hasNew && (ending.kind === "cancelled" || ending.kind === "finished");
+    const stored: Ending = isTold ? { kind: "interrupted" } : this.#endingOf(ending, invocation, own, isSpent);
+    await this.#close({ ...ended, ending: stored }, snapshot);
   }
 
   #endingOf(

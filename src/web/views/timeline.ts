@@ -73,6 +73,7 @@ function rowsOf(events: readonly RunEvent[]): TimelineRow[] {
     } else if (event.type === "work-failed") note(event.error, "failed");
     else if (event.type === "warning") note(event.message, "problem");
     else if (event.type === "notice") note(event.message);
+    else if (event.type === "told") note(`Message from ${event.by}: ${event.text}`);
     else if (event.type === "work-saved") note(`Saved edits from ${event.folder} as ${event.ref}`, "problem");
     else if (event.type === "setting-amended") note(`${event.key} was amended by ${event.by}`);
     else if (event.type === "paused" || event.type === "run-ended") {

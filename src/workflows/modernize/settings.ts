@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { AGENT_SETTINGS, roleSettings } from "../../agents/settings.ts";
 import {
   optionalText,
+  RUN_SETTINGS,
   type SettingShapes,
   type SettingValues,
   valuesOf,
@@ -18,6 +19,7 @@ export const DEFAULT_JAVA = 25;
 
 export const SETTINGS = {
   ...AGENT_SETTINGS,
+  ...RUN_SETTINGS,
   ...roleSettings("MODERNIZATION_ASSESSOR", "the Assessor's"),
   ...roleSettings("MODERNIZATION_TESTER", "the Tester's"),
   ...roleSettings("MODERNIZATION_REPAIRER", "the Repairer's"),

@@ -1,9 +1,10 @@
 import { AGENT_SETTINGS, roleSettings } from "../../agents/settings.ts";
-import { optionalText } from "../../engine/index.ts";
+import { optionalText, RUN_SETTINGS } from "../../engine/index.ts";
 import { described } from "../../system/described.ts";
 
 export const SETTINGS = {
   ...AGENT_SETTINGS,
+  ...RUN_SETTINGS,
   ...roleSettings("PR_AUTHOR", "the PR-Author's"),
   PR_BASE: described(optionalText(), "the local branch that a modernize run's pull request goes into"),
 };

@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { AGENT_SETTINGS, roleSettings } from "../../agents/settings.ts";
-import { optionalText, valuesOf, type Work, whole } from "../../engine/index.ts";
+import { optionalText, RUN_SETTINGS, valuesOf, type Work, whole } from "../../engine/index.ts";
 import { described } from "../../system/described.ts";
 
 export const SETTINGS = {
   ...AGENT_SETTINGS,
+  ...RUN_SETTINGS,
   ...roleSettings("VDD_PLANNER", "the Planner's"),
   ...roleSettings("VDD_PLAN_REVIEWER", "the Plan-Reviewer's"),
   ...roleSettings("VDD_CODER", "the Coder's"),
