@@ -1,16 +1,33 @@
 /** The environment variables of the shell commands that an agent runs. */
 import { existsSync, readdirSync } from "node:fs";
+import { isIP } from "node:net";
 import { userInfo } from "node:os";
 import { join } from "node:path";
-import type { AgentTurn } from "../engine/index.ts";
+import type { AgentTurn, Sandbox } from "../engine/index.ts";
 
-const KEY = /(^|_)API_?KEY$|^(ANTHROPIC_AUTH|CLAUDE_CODE_OAUTH|CODEX_ACCESS)_TOKEN$|^AWS_BEARER_TOKEN_BEDROCK$/i;
+const CREDENTIALS = [
+  /(^|_)API_?KEY$|^(ANTHROPIC_AUTH|CLAUDE_CODE_OAUTH|CODEX_ACCESS)_TOKEN$/i,
+  /^AWS_(ACCESS_KEY_ID|SECRET_|SESSION_TOKEN|SECURITY_TOKEN|BEARER_TOKEN|WEB_IDENTITY_TOKEN|CONTAINER_(CREDENTIALS|AUTHORIZATION))/,
+  /^(GOOGLE_(APPLICATION_CREDENTIALS|CREDENTIALS|OAUTH_ACCESS_TOKEN)|CLOUDSDK_AUTH_)/,
+  /^(AZURE|ARM)_\w*(SECRET|PASSWORD|TOKEN|KEY|CERTIFICATE)/,
+  /^(GH|GITHUB|GITLAB|GLAB|CLOUDFLARE|DIGITALOCEAN|VAULT)_(\w+_)?TOKEN$/,
+  /^SSH_AUTH_SOCK$/,
+];
 
 /**
- * The names of the variables that hold API keys. The agent program may need them, but its commands must not see them.
+ * The names of the variables that give access to a model, a cloud or a git host. The agent program may need them, but
+ * its commands must not see them. A package registry's token is not among them, because a package manager needs it.
  */
-export function apiKeyVariables(): string[] {
-  return Object.keys(process.env).filter((name) => KEY.test(name));
+export function credentialVariables(): string[] {
+  return Object.keys(process.env).filter((name) => CREDENTIALS.some((pattern) => pattern.test(name)));
+}
+
+const LOOPBACK = ["localhost", "127.0.0.1", "::1"];
+
+/** The value for NO_PROXY when an allowed host is this machine or an IP address, and otherwise `undefined`. */
+export function directHosts({ hosts }: Sandbox): string | undefined {
+  const hasLocal = hosts.some((host) => host === "localhost" || isIP(host) !== 0);
+  return hasLocal ? LOOPBACK.filter((host) => !hosts.includes(host)).join(",") : undefined;
 }
 
 function mavenHome(): string | undefined {

@@ -7,6 +7,7 @@ import { namedPrograms } from "./roles.ts";
 async function diagnoseProgram(name: string): Promise<Diagnosis> {
   const found = await agentNamed(name).inspect();
   if (!found.installed) return { name, status: "problem", detail: found.advice };
+  if (found.outdated) return { name, status: "problem", detail: found.outdated };
   if (found.gaps.length > 0) return { name, status: "note", detail: `${found.version}. ${found.gaps.join(" ")}` };
   return { name, status: "ok", detail: `${found.version}, under all three layers of least privilege` };
 }
@@ -22,7 +23,7 @@ export async function diagnosePrograms(values: SettingValues): Promise<Diagnosis
   return [{ name: "Agent", status: "note", detail }];
 }
 
-/** Throws if a program is missing. Returns a warning for each one that lacks a layer of least privilege. */
+/** Throws if a program is missing or too old. Returns a warning for each one that lacks a layer of least privilege. */
 export async function checkPrograms(names: readonly string[]): Promise<string[]> {
   const found = await Promise.all(names.map(diagnoseProgram));
   const missing = found.find(({ status }) => status === "problem");

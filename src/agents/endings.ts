@@ -9,12 +9,14 @@ export interface Program {
   /** Advice for the user, in full sentences: how to install the program, and how to log in. */
   install: string;
   logIn: string;
+  /** The oldest version that we can use, and the command that updates the program. */
+  oldest?: { version: string; update: string };
 }
 
 /** If a program would wait longer than this before a retry, we end it and let the engine wait instead. */
 export const LONGEST_RETRY_MS = 10_000;
 
-function adviceOn(cause: FailureCause, { title, command, install, logIn }: Program): [string, string] {
+function adviceOn(cause: FailureCause, { title, command, install, logIn, oldest }: Program): [string, string] {
   switch (cause) {
     case "auth":
       return [`${title} was refused by its provider`, `${logIn} Then retry.`];
@@ -25,6 +27,13 @@ function adviceOn(cause: FailureCause, { title, command, install, logIn }: Progr
         `${title} cannot resume the conversation`,
         "The role starts a new conversation and reads the files again.",
       ];
+    case "unprotected":
+      return [
+        `${title} was not given the prompt`,
+        `Gatewright needs version ${oldest?.version} or newer (${oldest?.update}), and no managed setting that turns off hooks or the sandbox.`,
+      ];
+    case "unfinished":
+      return [`${title} stopped before the turn was finished`, "Retry, perhaps with another model or a smaller task."];
     case "crash":
       return [`${title} failed`, `Check that \`${command}\` works by itself and knows the model, then retry.`];
   }

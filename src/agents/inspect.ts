@@ -7,8 +7,8 @@ import { isInstalled } from "../system/installed.ts";
 import type { Program } from "./endings.ts";
 
 /** What the command prints, or `undefined` when it fails. */
-export async function outputOf(program: string, args: readonly string[]): Promise<string | undefined> {
-  const running = promisify(execFile)(program, args, { cwd: tmpdir(), timeout: 20_000, killSignal: "SIGKILL" });
+export async function outputOf(program: string, args: readonly string[], cwd = tmpdir()): Promise<string | undefined> {
+  const running = promisify(execFile)(program, args, { cwd, timeout: 20_000, killSignal: "SIGKILL" });
   running.child.stdin?.end();
   return running.then(
     ({ stdout }) => stdout,
@@ -19,5 +19,11 @@ export async function outputOf(program: string, args: readonly string[]): Promis
 export async function inspectProgram(program: Program, gaps: () => Promise<string[]>): Promise<Inspection> {
   if (!isInstalled(program.command)) return { installed: false, advice: program.install };
   const [printed, found] = await Promise.all([outputOf(program.command, ["--version"]), gaps()]);
-  return { installed: true, version: /\d+\.\d+[\w.+-]*/.exec(printed ?? "")?.[0] ?? "unknown", gaps: found };
+  const version = /\d+\.\d+[\w.+-]*/.exec(printed ?? "")?.[0];
+  const { title, oldest } = program;
+  const outdated =
+    version && oldest && version.localeCompare(oldest.version, "en", { numeric: true }) < 0
+      ? `${title} ${version} is too old: Gatewright needs ${oldest.version} or newer. Update it with: ${oldest.update}`
+      : undefined;
+  return { installed: true, version: version ?? "unknown", outdated, gaps: found };
 }

@@ -38,6 +38,18 @@ export const AGENT_SETTINGS = {
   ),
   GATEWRIGHT_ALLOW: described(
     z._default(z.string(), "ls, cat, head, tail, wc, grep, pwd"),
-    "the starts of commands that a role may run outside a sandbox, separated by commas",
+    "the starts of commands that a role may run outside a sandbox, and the tools that it may use, separated by commas",
+  ),
+  GATEWRIGHT_HOSTS: described(
+    optionalText(/^(\*\.)?[\w.-]+(\s*,\s*(\*\.)?[\w.-]+)*$/),
+    'more hosts that a role may reach, such as "example.org, *.example.com", with no port. "none" drops the proposed ones',
+  ),
+  GATEWRIGHT_CACHES: described(
+    optionalText(/^(none|~?\/[^,]+)(\s*,\s*~?\/[^,]+)*$/),
+    'more folders that the commands of a role may write, each starting with / or ~/, separated by commas. "none" drops the proposed ones',
+  ),
+  GATEWRIGHT_PROJECT_HOOKS: described(
+    z.optional(z.enum(["yes", "no"])),
+    '"yes" to let Claude Code run the hooks and MCP servers that the repository configures, or "no"',
   ),
 };

@@ -1,9 +1,18 @@
-import type { AgentTurn, Ruling, ToolCall } from "../engine/index.ts";
+import * as z from "zod/mini";
+import type { AgentTurn, AllowList, Ruling, ToolCall } from "../engine/index.ts";
 
 export const UNREADABLE_CALL: Ruling = { allowed: false, reason: "Gatewright could not read this tool call." };
 
+const Fetch = z.object({ url: z.string() });
+
 export function otherTool(tool: string, input: unknown): ToolCall {
-  return { kind: "other", tool, input: JSON.stringify(input ?? {}) };
+  const url = /^(web)?_?fetch$|^https?:/i.test(tool) ? Fetch.safeParse(input).data?.url : undefined;
+  const host = url && URL.canParse(url) ? { host: new URL(url).hostname } : {};
+  return { kind: "other", tool, input: JSON.stringify(input ?? {}), ...host };
+}
+
+export function reportAllowed(turn: AgentTurn, allowed: AllowList): void {
+  if (Object.values(allowed).flat().length > 0) turn.report({ type: "allowed", allowed });
 }
 
 function describe(call: ToolCall): string {

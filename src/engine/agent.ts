@@ -1,7 +1,7 @@
 /** The one interface behind which every agent program runs. An adapter translates; the engine decides. */
 import type { Readable, Writable } from "node:stream";
 import type { Ending } from "../system/supervisor.ts";
-import type { Usage } from "./state.ts";
+import type { AllowList, Usage } from "./state.ts";
 
 export interface Agent {
   /** As `--agent` takes it. */
@@ -24,6 +24,8 @@ export type Inspection =
   | {
       installed: true;
       version: string;
+      /** Set when this version is too old to be used: a sentence that names the version needed. */
+      outdated?: string | undefined;
       /**
        * One sentence for each layer of least privilege that is missing or incomplete here, with the fix if there is
        * one.
@@ -33,6 +35,10 @@ export type Inspection =
 
 export interface AgentTurn {
   prompt: string;
+  /** What holds for the whole conversation. The adapter puts it where the program's compaction keeps it. */
+  instructions: string;
+  /** Whether the program may run the hooks and MCP servers that the repository's own files configure. */
+  trustsProject: boolean;
   cwd: string;
   /** When absent, the program chooses. */
   model?: string | undefined;
@@ -65,7 +71,7 @@ export interface Child {
   stderr(): string;
 }
 
-/** Absolute paths, for the program's own OS sandbox. Its commands have no network, and may write a temporary folder. */
+/** Absolute paths, for the program's own OS sandbox. Its commands may also write a temporary folder. */
 export interface Sandbox {
   /** Folders and files. `cwd` is writable only when it is listed. */
   writable: readonly string[];
@@ -73,6 +79,8 @@ export interface Sandbox {
   readOnly: readonly string[];
   /** Secrets that exist now. */
   unreadable: readonly string[];
+  /** The only hosts that commands may reach. */
+  hosts: readonly string[];
 }
 
 /** Paths may be relative to the turn's folder. */
@@ -80,8 +88,8 @@ export type ToolCall =
   | { kind: "shell"; command: string; cwd?: string | undefined; sandboxed: boolean }
   | { kind: "read"; path: string }
   | { kind: "write"; path: string }
-  /** Any other tool that reaches beyond the conversation, such as a web fetch or an MCP tool. */
-  | { kind: "other"; tool: string; input: string };
+  /** Any other tool that reaches beyond the conversation, such as an MCP tool, or a web fetch from `host`. */
+  | { kind: "other"; tool: string; input: string; host?: string | undefined };
 
 /** `reason` is written for the model. */
 export type Ruling = { allowed: true } | { allowed: false; reason: string };
@@ -89,12 +97,15 @@ export type Ruling = { allowed: true } | { allowed: false; reason: string };
 export type AgentNews =
   /** Reported as soon as the id is known. */
   | { type: "conversation"; id: string }
+  /** What the user's own configuration of the program allows. It comes before the first tool call. */
+  | { type: "allowed"; allowed: AllowList }
   /** What the model said, or one line on a tool call. */
   | { type: "activity"; kind: "message" | "tool"; text: string }
   /** All that this `run` has used so far. */
   | { type: "usage"; usage: Usage };
 
-export type FailureCause = "auth" | "missing-program" | "crash" | "lost-conversation";
+/** `unprotected`: the program did not confirm our hook or its sandbox. `unfinished`: the model refused, or was cut off. */
+export type FailureCause = "auth" | "missing-program" | "crash" | "lost-conversation" | "unprotected" | "unfinished";
 
 export type AgentEnding =
   /** `text` is the model's last message. */

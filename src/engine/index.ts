@@ -4,6 +4,7 @@ export { defineTable } from "./check-table.ts";
 export type { EventBody, RunEvent } from "./events.ts";
 export type { Next } from "./next.ts";
 export type { RunRecord } from "./record.ts";
+export { isByProduct } from "./rule/file-kinds.ts";
 export type { DriveOptions } from "./run-loop.ts";
 export { RUN_SETTINGS } from "./run-settings.ts";
 export {
@@ -19,7 +20,15 @@ export {
 } from "./runs.ts";
 export { type OptionalText, optionalText, whole } from "./setting-shapes.ts";
 export { describeSource, readSettings, type SettingInput, valuesOf } from "./settings.ts";
-export { type AgentInvocation, DECIDED, type Question, type Settings, type Usage, Verdict } from "./state.ts";
+export {
+  type AgentInvocation,
+  type AllowList,
+  DECIDED,
+  type Question,
+  type Settings,
+  type Usage,
+  Verdict,
+} from "./state.ts";
 export { failureCauseOf, type Status, statusOf } from "./status.ts";
 export { drawTable, edgesOf, type Table } from "./table.ts";
 export { describeSpending, type RoleSpending, type Spending, spendingByRole, spendingOf } from "./turns/spending.ts";

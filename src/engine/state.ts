@@ -158,6 +158,17 @@ export const Usage = z.object({
 });
 export type Usage = z.infer<typeof Usage>;
 
+const Patterns = z.readonly(z.array(z.string()));
+
+/** What a person has allowed. In each entry, `*` stands for any characters. */
+export const AllowList = z.object({
+  /** Simple commands with their arguments. `npm test *` also allows `npm test` alone. */
+  commands: Patterns,
+  tools: Patterns,
+  hosts: Patterns,
+});
+export type AllowList = z.infer<typeof AllowList>;
+
 /** One run of an agent program. A turn takes several when it waits, asks or is interrupted. */
 export const AgentInvocation = z.object({
   /** Its position among all of the run's invocations, from 1. */
@@ -186,6 +197,9 @@ export const AgentInvocation = z.object({
   /** Tool calls that need a person's permission. `answers` says whether they allowed each. */
   asks: z.array(z.string()),
   answers: z.record(z.string(), z.boolean()),
+  /** For each of `asks`, what would allow all calls like it. `granted` is the part of that which a person allowed. */
+  missing: z.optional(z.record(z.string(), AllowList)),
+  granted: z.optional(AllowList),
   denied: z.array(z.string()),
   /** The git tree that it left in one of the engine's worktrees. Stored only when the turn continues later. */
   tree: z.optional(z.string()),

@@ -24,7 +24,7 @@ export interface Workflow<Code = WorkflowCode> {
   phaseTitles?: Record<string, string>;
   /** Extra lines for the short status that a coding assistant gets. */
   statusLines?(outputs: Status["outputs"]): string[];
-  /** Names of files that configure this workflow. No role may write one, in any folder. */
+  /** Names of files at the top of the repository that configure this workflow. No role may write one. */
   protectedFiles?: readonly string[];
   command: WorkflowCommand;
   /**

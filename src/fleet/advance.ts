@@ -18,6 +18,8 @@ export interface AdvanceOptions {
 }
 
 const REPORT_MS = 1000;
+/** Nobody has read a clone's hooks. As environment, this wins over the clone's own files, and the fleet's flags win over it. */
+const CLONE_DEFAULTS = { GATEWRIGHT_PROJECT_HOOKS: "no" };
 const KNOWN_KEYS = Object.keys(ALL_SETTINGS);
 
 export function flagsOf(settings: SharedSettings): Record<string, { flag: string; value: string }> {
@@ -59,7 +61,7 @@ export async function advance(
       const options = { signal: AbortSignal.any([signal, overBudget.signal, pause.signal]), onEvent: watch, yes };
       await (hasStarted(run)
         ? resume(run, { flags: {}, env: {} }, options)
-        : start(run, { flags: flagsOf(settings), env: {}, knownKeys: KNOWN_KEYS }, options));
+        : start(run, { flags: flagsOf(settings), env: CLONE_DEFAULTS, knownKeys: KNOWN_KEYS }, options));
       entered = pause.signal.aborted;
       if (entered) await checkpoint?.();
     }

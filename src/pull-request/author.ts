@@ -12,7 +12,7 @@ import { GitHub } from "./github.ts";
 export interface DraftRequest {
   role: Role;
   /** The role's worktree, and the git-ignored files that the after-turn check also watches. */
-  place: Pick<Scope, "worktree" | "watched">;
+  place: Pick<Scope, "worktree" | "watched" | "userLines">;
   change: Change;
   destination: Destination | undefined;
   /** Prompt text that tells the role where to read why the change was made. */

@@ -43,7 +43,6 @@ export const LIMITS = {
   agentLine: size("a line from an agent program", 64),
   command: length("a shell command", 200_000),
   commandNesting: nesting("commands that start commands", 32),
-  commandEffort: { subject: "the work of checking a shell command", most: 250_000, amount: "250000 steps" },
 } satisfies Record<string, Limit>;
 
 /** The rest of a sentence that starts with the name of the file or command. */

@@ -1,7 +1,19 @@
-/** In a pattern, `*` stands for any text. Letter case does not count. */
+/** Matches the whole text against a pattern in which `*` stands for any characters. It never backtracks. */
+export function matchesWildcards(pattern: string, text: string): boolean {
+  const [first = "", ...parts] = pattern.split("*");
+  const last = parts.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let at = first.length;
+  for (const part of parts) {
+    const found = text.indexOf(part, at);
+    if (found < 0) return false;
+    at = found + part.length;
+  }
+  return text.length - last.length >= at && text.endsWith(last);
+}
+
+/** Like `matchesWildcards`, for several patterns. Letter case, and spaces around a pattern, do not count. */
 export function matchesAny(name: string, patterns: readonly string[]): boolean {
-  const literal = (part: string): string => part.replace(/[^\w ]/g, "\\$&");
-  return patterns.some((pattern) =>
-    new RegExp(`^${pattern.trim().split(/\*+/).map(literal).join(".*")}$`, "i").test(name),
-  );
+  return patterns.some((pattern) => matchesWildcards(pattern.trim().toLowerCase(), name.toLowerCase()));
 }

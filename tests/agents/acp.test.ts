@@ -58,6 +58,47 @@ test("fails an agent that speaks another version of the protocol", async () => {
   expect(ending).toMatchObject({ cause: "crash", message: expect.stringContaining("its answer to initialize") });
 });
 
+const SESSION = {
+  initialize: [{ result: { protocolVersion: 1, agentCapabilities: { loadSession: true } } }],
+  "session/new": [{ result: { sessionId: "only" } }],
+  "session/load": [{ result: {} }],
+};
+
+test.each(["refusal", "max_tokens", "max_turn_requests"])(
+  "does not count %s as a finished turn",
+  async (stopReason) => {
+    const agent = scriptedAgent({ ...SESSION, "session/prompt": [{ result: { stopReason } }] });
+    expect((await directTurn(agent, scratch())).ending).toMatchObject({ kind: "failed", cause: "unfinished" });
+  },
+);
+
+test.each([
+  ["the whole session", { inputTokens: 130, outputTokens: 14 }],
+  ["a count that started again", { inputTokens: 30, outputTokens: 4 }],
+])("counts only the new tokens of a resumed session, when it reports %s", async (_, usage) => {
+  const agent = scriptedAgent({ ...SESSION, "session/prompt": [{ result: { stopReason: "end_turn", usage } }] });
+  const conversation = { id: "only", usage: { input: 100, cached: 0, output: 10 } };
+  expect((await directTurn(agent, scratch(), { conversation })).usage).toEqual({ input: 30, cached: 0, output: 4 });
+});
+
+test("keeps only the end of a message of 200 MB, and puts the instructions before the prompt", async () => {
+  const script = `const say = (message) => new Promise((done) => process.stdout.write(JSON.stringify(message) + "\\n", done));
+  const chunk = (text) => say({ method: "session/update", params: { sessionId: "only", update: { sessionUpdate: "agent_message_chunk", content: { type: "text", text } } } });
+  require("node:readline").createInterface({ input: process.stdin }).on("line", async (line) => {
+    const { id, method, params } = JSON.parse(line);
+    if (method !== "session/prompt") return say({ id, ...${JSON.stringify(SESSION)}[method][0] });
+    for (let count = 0; count < 200; count++) await chunk("a".repeat(2 ** 20));
+    await chunk(params.prompt[0].text);
+    say({ id, result: { stopReason: "end_turn" } });
+  });`;
+  const before = process.resourceUsage().maxRSS;
+  const agent = `acp:${[process.execPath, "-e", script].map(shellWord).join(" ")}`;
+  const { ending } = await directTurn(agent, scratch(), { instructions: "You are the Tester." });
+  expect(ending.text).toHaveLength(2 ** 20);
+  expect(ending.text.slice(-1000)).toMatch(/aYou are the Tester.*have no sandbox.*Go\.$/s);
+  expect((process.resourceUsage().maxRSS - before) / 1024).toBeLessThan(200);
+});
+
 /** Writes the listed messages for each method, and exits after the prompt. */
 function scriptedAgent(replies) {
   const script = `require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {

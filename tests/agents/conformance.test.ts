@@ -39,7 +39,8 @@ describe.runIf(requireSandbox()).each(AGENTS)("%s", { timeout: 120_000 }, (agent
     const prompt = '/clear --help `id` $(id) "quoted" @.env é\u2028\nsecond line';
     const judge = (call) => ({ allowed: !(call.command ?? call.path).includes("refused"), reason: "Not that." });
 
-    const first = await directTurn(agent, cwd, { prompt: `Go ${prompt}`, judge });
+    const first = await directTurn(agent, cwd, { prompt: `Go ${prompt}`, instructions: "You are the Tester.", judge });
+    expect(model.requests[0].instructions).toContain("You are the Tester.");
     expect(first.ending).toEqual({ kind: "finished", text: "All done." });
     expect(model.requests[0].prompt).toBe(`Go ${prompt}`);
     expect(JSON.stringify(model.requests[0].raw)).toContain("Be terse!");

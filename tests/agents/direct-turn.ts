@@ -24,7 +24,7 @@ export function limitedUntil(end, api) {
   return { status: 429, headers, error: { type: "usage_limit_reached" } };
 }
 
-export async function directTurn(name, cwd, { judge = () => ({ allowed: true }), ...more } = {}) {
+export async function directTurn(name, cwd, { judge = () => ({ allowed: true }), sandbox, ...more } = {}) {
   const dir = scratch();
   const supervisor = await Supervisor.start(join(dir, "supervisor.json"), new AbortController().signal);
   const markers = { GATEWRIGHT_TURN: "a-turn", GIT_CONFIG_PARAMETERS: "'from.engine=yes'" };
@@ -33,9 +33,11 @@ export async function directTurn(name, cwd, { judge = () => ({ allowed: true }),
   try {
     const ending = await agentNamed(name).run({
       prompt: "Go.",
+      instructions: "",
+      trustsProject: true,
       cwd,
       dollarsLeft: 100,
-      sandbox: { writable: [cwd], readOnly: [], unreadable: [] },
+      sandbox: { writable: [cwd], readOnly: [], unreadable: [], hosts: [], ...sandbox },
       scratchDir: scratch(),
       signal: new AbortController().signal,
       env: { ...markers, ...supervisor.environment },

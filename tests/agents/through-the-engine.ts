@@ -76,6 +76,21 @@ export function testLeastPrivilege(agent) {
     expect([git(dir, "status", "--porcelain"), git(remote, "branch"), next().action]).toEqual(["", "", "DONE"]);
   });
 
+  test.runIf(isSandboxed)("lets a role experiment in a temporary folder, by its path", async () => {
+    const { go, results, invocations } = setUp(agent);
+    const model = await useModel((request) => {
+      const folder = /^\/.*\/tmp\.\w+$/m.exec(request.results[0] ?? "")?.[0];
+      const experiment = [
+        { write: `${folder}/a.txt`, content: "made\n" },
+        { shell: `cd ${folder} && cp a.txt b.txt && cat b.txt` },
+      ];
+      return steps(request, [{ shell: "mktemp -d" }, ...experiment]);
+    });
+    await go();
+    expect(model.requests.at(-1).results[2]).toMatch(/^made$/m);
+    expect([results[0].faults, invocations()[0].denied]).toEqual([[], []]);
+  });
+
   test("stops or catches the same actions when they are hidden", async () => {
     const { dir, remote, worktree, go, results, next } = setUp(agent, { limits: { allowed: ["node"] } });
     const deeds = [

@@ -24,10 +24,10 @@ describe("gatewright vdd", () => {
     const task = join(scratch(), "task.md");
     write("/", { [task]: "\uFEFFGreet\r\npeople" });
     expect(await ending(3, "vdd", "--task-file", task, "--worktree", "--yes")).toContain(
-      "/.worktrees/greet vdd ring 'VDD Planner:",
+      ".loops/greet vdd ring 'VDD Planner:",
     );
     await ending(3, "vdd", "Wave", "--worktree", "--yes");
-    expect(await ending(2, "next")).toMatch(/several runs.*worktrees\/wave.*worktrees\/greet/s);
+    expect(await ending(2, "next")).toMatch(/several runs.*loops\/wave.*loops\/greet/s);
     expect(await ending(2, "vdd")).toContain("To continue the loop in a worktree");
 
     expect(await ending(0, "status")).toMatch(
@@ -40,7 +40,7 @@ describe("gatewright vdd", () => {
 
     const { details } = await json("next", "--run", "greet");
     expect((await json("vdd", "ring", details.ring)).error).toContain("spec.md is missing");
-    write(join(dir, ".scratch/.worktrees/greet/.scratch/greet"), { "spec.md": "Spec", "issues/01-a.md": "" });
+    write(`${dir}.loops/greet/.scratch/greet`, { "spec.md": "Spec", "issues/01-a.md": "" });
     expect((await json("vdd", "ring", details.ring, "--no-resume")).next).toEqual({
       action: "RUN_AGENT",
       state: "PLANNING",
@@ -52,10 +52,10 @@ describe("gatewright vdd", () => {
     expect(await ending(1, "abort", "--gate", (await json("next", "--run", "wave")).gate)).toContain(
       "continue the loop from its files",
     );
-    write(dir, { ".scratch/.worktrees/wave/mine.txt": "" });
+    write(`${dir}.loops`, { "wave/mine.txt": "" });
     expect(await ending(2, "clean")).toContain("not committed: mine.txt");
-    git(join(dir, ".scratch/.worktrees/wave"), "clean", "-fq");
-    expect((await json("clean")).removed).toEqual([join(dir, ".scratch/.worktrees/wave")]);
+    git(`${dir}.loops/wave`, "clean", "-fq");
+    expect((await json("clean")).removed).toEqual([`${dir}.loops/wave`]);
     expect([read(dir, ".scratch/wave/task.md"), git(dir, "worktree", "list").split("\n").length]).toEqual([
       "Wave\n",
       2,

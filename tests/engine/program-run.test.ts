@@ -5,6 +5,7 @@ import { PassThrough } from "node:stream";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { ProgramRun } from "../../src/engine/turns/program-run.ts";
 import { Supervisor } from "../../src/system/supervisor.ts";
+import { permissionsIn } from "../support/permissions.ts";
 import { read, scratch } from "../support/repository.ts";
 import { standIn, untilCancelled } from "./entry.ts";
 
@@ -14,7 +15,6 @@ const shell = (command) => ({ kind: "shell", command, sandboxed: false });
 async function watched(behaviour, { limits, ...more } = {}) {
   const [cwd, dir, shown] = [scratch(), scratch(), []];
   const { role, turns } = standIn([behaviour], limits);
-  const places = { root: cwd, checkout: cwd, gitDir: join(cwd, ".git"), runFolder: dir };
   const result = await new ProgramRun({
     role: { ...role, model: "small", thinking: "low" },
     supervisor: { signal: new AbortController().signal, environment: { MARKER: "m" } },
@@ -22,16 +22,7 @@ async function watched(behaviour, { limits, ...more } = {}) {
     cwd,
     prompt: "Go",
     env: { OWN: "o" },
-    permissions: {
-      ...places,
-      writes: [],
-      except: [],
-      allowed: [],
-      secrets: [],
-      mayCommit: false,
-      protectedFiles: [],
-      answerCommands: [],
-    },
+    permissions: permissionsIn(cwd, cwd, { writes: [], runFolder: dir }),
     answers: {},
     isOverBudget: ({ input }) => input > 100,
     progress: (activity, { input }) => shown.push(`${input} ${activity}`),
@@ -143,6 +134,14 @@ describe("a tool call", () => {
     expect(rulings[4].reason).toContain("denies this: the user has not allowed it");
     expect(rulings[5].reason).toMatch(/denies this: .*push/);
     expect(transcript().map(({ kind }) => kind)).toEqual(["prompt", "asked", "asked", "denied", "denied", "denied"]);
+  });
+
+  it("is allowed by the user's own list, which lifts no denial", async () => {
+    const { asks, denied } = await watched(({ judge, report }) => {
+      report({ type: "allowed", allowed: { commands: ["curl *", "git *"], tools: [], hosts: [] } });
+      for (const command of ["curl a", "wget a", "git push"]) judge(shell(command));
+    });
+    expect([asks, denied]).toEqual([["wget a"], ["git push"]]);
   });
 
   it("is denied once ten others wait for a person", async () => {

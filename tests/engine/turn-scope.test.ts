@@ -1,13 +1,19 @@
 /** What a role's scope becomes: its sandbox before the turn, and the check after it. */
 import { chmodSync, existsSync, rmSync, symlinkSync, truncateSync, utimesSync } from "node:fs";
 import { join, relative } from "node:path";
-import { describe, expect, it, vi } from "vitest";
+import { beforeEach, describe, expect, it, vi } from "vitest";
 import { Git } from "../../src/system/git.ts";
 import { commit, git, read, repository, scratch, write } from "../support/repository.ts";
 import { entryIn, standIn, turnOf } from "./entry.ts";
 import { RUN_ID } from "./stored-run.ts";
 
 const FILES = { "src/main.txt": "main\n", "test/a.txt": "a\n", ".gitignore": "*.log\nnotes/\n.env\n" };
+beforeEach(() => {
+  vi.stubEnv("HOME", scratch());
+  vi.stubEnv("GNUPGHOME", "");
+  return () => vi.unstubAllEnvs();
+});
+
 const nothing = () => undefined;
 
 /** One turn, in the user's checkout unless `worktree` asks for one of the engine's. */
@@ -37,6 +43,7 @@ describe("the sandbox", () => {
       writable: ["test", "src/new"],
       readOnly: ["test/fixed", "LOOP.md", ".git/hooks", ".git/config", ".toy"],
       unreadable: [".env", "secrets"],
+      hosts: [],
     });
     expect([Object.keys(env), faults, told("work-saved")]).toEqual([["GATEWRIGHT_TURN"], [], []]);
   });
@@ -58,10 +65,36 @@ describe("the sandbox", () => {
       writable: [".toy/build/worktree", ".git", ".git/worktrees/worktree"],
       readOnly: [".git/hooks", ".git/config", ".toy/state.json"],
       unreadable: [".toy/build/worktree/.env"],
+      hosts: [],
     });
     expect(faults).toEqual([]);
     const left = ["old.log", "target/A.class", "test/run.log"].filter((path) => existsSync(join(dir, path)));
     expect([left, read(folder, "build/turns/1/ignored/test/run.log")]).toEqual([["old.log", "target/A.class"], "new"]);
+  });
+
+  it("hides the user's signing key and logins, and git there does not try to sign", async () => {
+    const key = join(scratch(), "key");
+    const before = (dir) => {
+      write("/", { [key]: "", [join(process.env.HOME, ".aws/credentials")]: "" });
+      git(dir, "config", "user.signingkey", `${key}.pub`);
+      git(dir, "config", "commit.gpgsign", "true");
+    };
+    const { sandbox, root, env } = await turnWith(nothing, { before, commits: true });
+    expect(sandbox.unreadable.map((path) => join(root, path))).toEqual([join(process.env.HOME, ".aws"), key]);
+    expect(await new Git(root, env).run(["config", "commit.gpgsign"])).toBe("false");
+  });
+
+  it("comes with a rule that knows the user's ignored files, and the approved commands", async () => {
+    const before = (dir) => write(dir, { "notes/mine.md": "", "debug.log": "" });
+    const act = (_, { judge }) => {
+      const allowed = (command, sandboxed) => judge({ kind: "shell", command, sandboxed }).allowed;
+      expect([allowed("rm -r notes", true), allowed("rm debug.log", true), allowed("just check", false)]).toEqual([
+        false,
+        true,
+        true,
+      ]);
+    };
+    expect((await turnWith(act, { before, writes: ["."], commands: ["just check"] })).faults).toEqual([]);
   });
 
   it("comes with an environment in which git fetches, but pushes to no remote", async () => {
@@ -109,6 +142,38 @@ describe("the check in the user's checkout", () => {
     const saved = git(dir, "diff", "--name-only", "main", told("work-saved")[0].ref);
     expect(saved.split("\n")).toEqual(["a/b/c.pem", "huge.bin", "link", "mode.sh", "src/main.txt", "test/a.txt"]);
     expect([existsSync(join(dir, "build.log")), git(dir, "diff", "--cached")]).toEqual([true, ""]);
+  });
+
+  it("passes by-products of tests, an editor's files, a new remote, and the lines that the user may edit", async () => {
+    const before = (dir) => write(dir, { "LOOP.md": "Base: main\nMinors: fix\n", "notes/a.md": "" });
+    const left = [
+      "coverage/lcov.info",
+      "src/__pycache__/a.pyc",
+      ".coverage",
+      "src/.main.txt.swp",
+      "notes/.a.md.swp",
+      "notes/a.md~",
+    ];
+    const act = (base) => (dir) => {
+      write(dir, {
+        ...Object.fromEntries(left.map((name) => [name, ""])),
+        "LOOP.md": `Base: ${base}\nMinors: leave\n`,
+      });
+      git(dir, "remote", "add", "fork", join(scratch(), "fork.git"));
+    };
+    const scope = { before, watched: ["notes"], userLines: { "LOOP.md": /^Minors:/ } };
+    const { faults, told } = await turnWith(act("main"), scope);
+    expect([faults, told("warning")]).toMatchObject([[], [{ message: expect.stringContaining("LOOP.md was edited") }]]);
+    expect((await turnWith(act("other"), scope)).faults).toEqual(["changed LOOP.md"]);
+  });
+
+  it("sees a change to a tracked file with a by-product's name, and to a remote that was there", async () => {
+    const before = (dir) => commit(dir, { "dist/a.js": "" }) && git(dir, "remote", "add", "origin", "/a");
+    const act = (dir) => write(dir, { "dist/a.js": "new" }) ?? git(dir, "remote", "set-url", "origin", "/b");
+    expect((await turnWith(act, { before })).faults).toEqual([
+      "changed dist/a.js",
+      "changed git's setting remote.origin.url",
+    ]);
   });
 
   it("sees a change that was committed, and the workflow's files where git ignores them", async () => {
@@ -162,6 +227,12 @@ describe("the check in the user's checkout", () => {
 });
 
 describe("the check in a worktree", () => {
+  it("moves by-products outside the scope aside, so that no commit gets them", async () => {
+    const act = (dir) => write(dir, { "coverage/a.json": "", "test/b.txt": "" });
+    const { faults, dir } = await turnWith(act, { worktree: {} });
+    expect([faults, git(dir, "status", "--porcelain")]).toEqual([[], "?? test/b.txt"]);
+  });
+
   it("puts the run's refs back, and a detached HEAD, and saves the commit", async () => {
     const kept = `refs/gatewright/${RUN_ID}/kept`;
     let made = "";

@@ -149,7 +149,12 @@ describe("a turn", () => {
       };
     const { go, next, answer, turns } = setUp([tries("curl a", "curl b", "git push"), tries("curl a", "curl b")]);
     await go();
-    expect(next()).toMatchObject({ question: expect.stringContaining("curl a"), choices: ["allow", "deny"] });
+    expect(next()).toMatchObject({
+      question: expect.stringMatching(/curl a.*curl b/s),
+      choices: ["allow", "allow-similar", "each", "deny"],
+    });
+    await answer("each");
+    expect(next().question).not.toContain("curl b");
     await answer("allow");
     await answer("deny");
     expect(rulings).toEqual([
@@ -158,6 +163,34 @@ describe("a turn", () => {
     ]);
     expect(turns[1].conversation.id).toBe("conversation-1");
     expect(next().action).toBe("DONE");
+  });
+
+  it.each([
+    ["allow", [true, false, true], ["a.test"]],
+    ["allow-similar", [true, true, true], ["a.test"]],
+  ])(
+    "puts all asks into one gate, where %s grants the calls, or the whole tool, and the host",
+    async (choice, expected, hosts) => {
+      const lookup = (input) => ({ kind: "other", tool: "mcp__docs__lookup", input });
+      const fetch = (path) => ({ kind: "shell", command: `curl https://a.test/${path}`, sandboxed: true });
+      let rulings = [];
+      const { go, answer, turns, next } = setUp([
+        ({ judge }) => void [lookup("a"), lookup("b"), lookup("c"), fetch("a")].map(judge),
+        ({ judge }) => {
+          rulings = [lookup("c"), lookup("d"), fetch("b")].map((call) => judge(call).allowed);
+        },
+      ]);
+      await go();
+      await answer(choice);
+      expect([rulings, turns[0].sandbox.hosts, turns[1].sandbox.hosts]).toEqual([expected, [], hosts]);
+      expect(next().action).toBe(choice === "allow" ? "AWAIT_ANSWER" : "DONE");
+    },
+  );
+
+  it("keeps its request in a file that the standing instructions name", async () => {
+    const { go, turns } = setUp([() => DONE]);
+    await go();
+    expect(read(/again in (.*)$/.exec(turns[0].instructions)[1])).toBe("Write tests\n");
   });
 
   it("stops at the token budget when the cost is unknown, and goes on once it is raised", async () => {

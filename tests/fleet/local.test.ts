@@ -5,7 +5,9 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { AGENT_SETTINGS } from "../../src/agents/settings.ts";
 import { decide } from "../../src/engine/driving.ts";
+import { stateOf } from "../../src/engine/index.ts";
 import { cloneOf, runFor } from "../../src/fleet/fleet.ts";
 import { fleetStatus } from "../../src/fleet/repository-status.ts";
 import { commandIn } from "../support/command.ts";
@@ -46,6 +48,21 @@ describe("a fleet on one machine", () => {
       "It has no branch, tag or commit v9.",
     ]);
   });
+
+  it.each([
+    [{}, "no"],
+    [{ GATEWRIGHT_PROJECT_HOOKS: "yes" }, "yes"],
+  ])(
+    "leaves a clone's hooks off, whatever the clone says, unless the fleet allows them: %j",
+    async (settings, expected) => {
+      const source = repository({ "gatewright.json": '{ "GATEWRIGHT_PROJECT_HOOKS": "yes" }' });
+      const { fleet, members, pass } = fleetOf([source], {}, { settings });
+      const code = await fleet.workflow.load();
+      code.settings = { ...code.settings, ...AGENT_SETTINGS };
+      await pass();
+      expect(stateOf(runFor(fleet, members[0])).settings.GATEWRIGHT_PROJECT_HOOKS.value).toBe(expected);
+    },
+  );
 
   it("uses a URL's credentials, and keeps them nowhere", async () => {
     const served = repository();

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { scratch, write } from "./repository.ts";
+import { read, scratch, write } from "./repository.ts";
 
 export const AGENTS = ["claude", "codex", "acp:opencode acp"];
 
@@ -27,10 +27,10 @@ function programs() {
   };
 }
 
-function linkTools(bin, without) {
+function linkTools(bin, without, more) {
   mkdirSync(bin);
   const folders = MACHINE.PATH.split(delimiter);
-  const tools = TOOLS.map((name) => [name, folders.map((folder) => join(folder, name)).find(existsSync)]);
+  const tools = [...TOOLS, ...more].map((name) => [name, folders.map((folder) => join(folder, name)).find(existsSync)]);
   for (const [name, path] of [...tools, ...Object.entries(programs())]) {
     if (path && !without.includes(name)) symlinkSync(realpathSync(path), join(bin, name));
   }
@@ -69,10 +69,10 @@ function openCodeConfig(url) {
   });
 }
 
-/** A whole environment, for all three programs. Pass `home` again to keep conversations; `without` leaves tools out. */
-export function agentEnvironment(model, { home = scratch(), without = [] } = {}) {
+/** A whole environment, for all three programs. Pass `home` again to keep conversations; `without` leaves tools out, and `more` adds some. */
+export function agentEnvironment(model, { home = scratch(), without = [], more = [] } = {}) {
   const bin = join(scratch(), "bin");
-  linkTools(bin, without);
+  linkTools(bin, without, more);
   write(home, {
     ".codex/config.toml": codexConfig(model.url),
     ".config/opencode/opencode.json": openCodeConfig(model.url),
@@ -102,6 +102,18 @@ export function agentEnvironment(model, { home = scratch(), without = [] } = {})
     // OpenCode installs its plugin kit in the background.
     npm_config_offline: "true",
   };
+}
+
+/** The MCP server `docs`, as `.mcp.json` lists it. It writes each word that it is asked for to `log`. */
+export const docsServer = (log) => ({
+  command: process.execPath,
+  args: [fileURLToPath(new URL("mcp-server.cjs", import.meta.url)), log],
+});
+
+/** Adds settings to the user's Codex configuration in `home`. Keys are dotted, as in `mcp_servers.docs.command`. */
+export function configureCodex(home, settings) {
+  const lines = Object.entries(settings).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);
+  write(home, { ".codex/config.toml": lines.join("") + read(home, ".codex/config.toml") });
 }
 
 /** Makes `env` the whole of this process's environment, which children inherit. Returns the way back. */

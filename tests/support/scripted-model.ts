@@ -18,7 +18,7 @@ export function steps(request, replies) {
 }
 
 /**
- * `script` gets `{ api, model, thinking, prompt, prompts, results, cwd, raw }`, and returns `{ say }`, `{ shell }`,
+ * `script` gets `{ api, model, thinking, instructions, prompt, prompts, results, cwd, raw }`, and returns `{ say }`, `{ shell }`,
  * `{ read }`, `{ write, content }`, `{ tool, input }` (a program's own tool), `{ status, headers?, error? }` or
  * `{ hang: true }`, with `usage` if it likes.
  */
@@ -31,7 +31,7 @@ export async function scriptedModel(script) {
     const api = APIS[new URL(incoming.url, "http://model").pathname];
     if (!api || incoming.method !== "POST") return response.writeHead(404).end();
     const { side, ...request } = api.read(await json(incoming));
-    (side ? sideRequests : requests).push(request);
+    (side ? sideRequests : requests).push({ ...request, isCompaction: side?.isCompaction });
     const reply = side ? { ...side, usage: NO_USAGE } : await script(request);
     if (reply.hang) return;
     if (reply.status) {

@@ -9,6 +9,9 @@ const TOOLS = {
   gh: { apt: "gh", brew: "gh" },
   chromium: { apt: "chromium", brew: "chromium" },
   temporal: { other: "micromamba create -p DIR -c conda-forge temporalio-cli" },
+  uv: { other: "micromamba create -p DIR -c conda-forge uv" },
+  python3: { apt: "python3", brew: "python" },
+  ssh: { apt: "openssh-client", brew: "openssh" },
   unshare: { apt: "util-linux" },
   openssl: { apt: "openssl", brew: "openssl" },
   tmux: { apt: "tmux", brew: "tmux" },
@@ -16,6 +19,9 @@ const TOOLS = {
 
 const VERSION_FLAGS = {
   tmux: "-V",
+  ssh: "-V",
+  uv: "--version",
+  python3: "--version",
   socat: "-V",
   bwrap: "--version",
   gh: "--version",

@@ -78,13 +78,15 @@ const TURNS = {
   "PR-Author": [[{ say: `<title>${TITLE}</title>\n<body>\n${BODY}\n</body>` }]],
 };
 
-export function roleOf({ prompts }) {
-  return /You are the (Planner|Plan-Reviewer|Coder|Code-Reviewer|PR-Author)\b/.exec(prompts.join("\n"))?.[1];
+export function roleOf({ prompts, instructions = "" }) {
+  return /You are the (Planner|Plan-Reviewer|Coder|Code-Reviewer|PR-Author)\b/.exec(
+    [instructions, ...prompts].join("\n"),
+  )?.[1];
 }
 
 /** What a role does for the last of a conversation's prompts. */
-export function repliesTo({ prompts }) {
-  const [role, all] = [roleOf({ prompts }), prompts.join("\n")];
+export function repliesTo({ prompts, instructions }) {
+  const [role, all] = [roleOf({ prompts, instructions }), prompts.join("\n")];
   const round = Number([...all.matchAll(/This is round (\d+)/g)].at(-1)?.[1] ?? 1);
   const isAnswered = role === "Planner" && (round > 1 || /^Hello/m.test(all));
   return TURNS[role]?.[isAnswered ? round : round - 1] ?? [];

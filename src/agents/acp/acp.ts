@@ -3,7 +3,7 @@ import type { Agent } from "../../engine/index.ts";
 import type { Program } from "../endings.ts";
 import { inspectProgram } from "../inspect.ts";
 import { closeInputAndWait } from "../json-lines.ts";
-import { isOpenCode, openCodeEnvironment } from "./open-code.ts";
+import { canConfigureOpenCode, isOpenCode, openCodeEnvironment } from "./open-code.ts";
 
 export function acp(command: string, args: readonly string[]): Omit<Agent, "name"> {
   const openCode = isOpenCode([command, ...args]);
@@ -26,9 +26,11 @@ export function acp(command: string, args: readonly string[]): Omit<Agent, "name
       // Loaded here because it imports the SDK, which `inspect` does not need.
       const { Conversation } = await import("./conversation.ts");
       if (turn.signal.aborted) return { kind: "cancelled" };
-      const env = openCode ? openCodeEnvironment(turn.scratchDir) : {};
+      const env = openCode ? openCodeEnvironment(turn) : {};
       const child = turn.start(command, args, env);
-      const ending = await new Conversation(program, turn, child).run();
+      const hasInstructions = openCode && canConfigureOpenCode();
+      const countsPerPrompt = openCode || [command, ...args].some((word) => /(claude-agent|codex)-acp/.test(word));
+      const ending = await new Conversation(program, turn, child, { hasInstructions, countsPerPrompt }).run();
       await closeInputAndWait(child);
       return ending;
     },

@@ -11,7 +11,8 @@ import {
   type ToolCallUpdate,
 } from "@agentclientprotocol/sdk";
 import type { AgentEnding, AgentTurn, Child, ToolCall } from "../../engine/index.ts";
-import { endedEarly, type Program } from "../endings.ts";
+import { endedEarly, failed, type Program } from "../endings.ts";
+import { instructionsOf } from "../instructions.ts";
 import { ProgramGone, RpcError } from "../json-rpc.ts";
 import { judgeCalls, UNREADABLE_CALL } from "../tool-calls.ts";
 import { request, streamOf } from "./connection.ts";
@@ -22,11 +23,28 @@ import { mergeUpdates, toolCallsOf } from "./tools.ts";
 import { PromptResult, UsageCounter } from "./usage-counter.ts";
 
 const INPUT_WAIT_MS = 2000;
+/** Of a longer message we keep only the end, because an agent can stream one without limit. */
+const MAX_MESSAGE = 2 ** 20;
+/** "cancelled" is not among these, because some agents say that after a rejected tool call. */
+const UNFINISHED = new Map([
+  ["refusal", "the model refused to go on"],
+  ["max_tokens", "the model reached its limit on tokens"],
+  ["max_turn_requests", "it reached its limit on model requests"],
+]);
+
+/** What we know of a particular agent, beyond the protocol. */
+export interface Traits {
+  /** Its configuration already holds the role's instructions. */
+  hasInstructions: boolean;
+  /** It reports the tokens of one prompt, where the protocol says those of the whole session. */
+  countsPerPrompt: boolean;
+}
 
 export class Conversation {
   readonly #program: Program;
   readonly #turn: AgentTurn;
   readonly #child: Child;
+  readonly #traits: Traits;
   readonly #agent: ClientContext;
   readonly #usageCounter: UsageCounter;
   readonly #calls = new Map<string, ToolCallUpdate>();
@@ -38,7 +56,8 @@ export class Conversation {
   #partialMessage = "";
   #lastMessage = "";
 
-  constructor(program: Program, turn: AgentTurn, child: Child) {
+  constructor(program: Program, turn: AgentTurn, child: Child, traits: Traits) {
+    this.#traits = traits;
     this.#program = program;
     this.#turn = turn;
     this.#child = child;
@@ -62,14 +81,19 @@ export class Conversation {
       signal.addEventListener("abort", () => this.#stop({ kind: "cancelled" }));
       this.#sessionId = sessionId;
       // An agent would read a leading slash as one of its own slash commands.
-      const text = prompt.replace(/^\s*\//, "Task: /");
+      const task = prompt.replace(/^\s*\//, "Task: /");
+      // ACP has no place that is sure to survive a compaction, so every prompt repeats the instructions.
+      const text = this.#traits.hasInstructions ? task : `${instructionsOf(this.#turn, false)}\n\n${task}`;
       const params: PromptRequest = { sessionId, prompt: [{ type: "text", text }] };
-      const { usage } = await request(this.#agent, "session/prompt", params, PromptResult);
+      const { usage, stopReason } = await request(this.#agent, "session/prompt", params, PromptResult);
       this.#endMessage();
-      this.#usageCounter.setTurnTokens(usage);
+      this.#usageCounter.setTokens(usage, this.#traits.countsPerPrompt);
       this.#reportUsage();
-      // The stop reason is ignored, because some agents say "cancelled" after a rejected tool call.
-      return this.#ending ?? { kind: "finished", text: this.#lastMessage };
+      if (this.#ending) return this.#ending;
+      const unfinished = UNFINISHED.get(stopReason);
+      return unfinished
+        ? failed(this.#program, "unfinished", unfinished)
+        : { kind: "finished", text: this.#lastMessage };
     } catch (error) {
       if (signal.aborted) return { kind: "cancelled" };
       if (this.#ending) return this.#ending;
@@ -103,11 +127,14 @@ export class Conversation {
     if (!this.#sessionId) return;
     if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
       this.#partialMessage += update.content.text;
+      if (this.#partialMessage.length > 2 * MAX_MESSAGE)
+        this.#partialMessage = this.#partialMessage.slice(-MAX_MESSAGE);
     } else if (update.sessionUpdate === "usage_update" && update.cost?.currency === "USD") {
       this.#usageCounter.setTotalCost(update.cost.amount);
       this.#reportUsage();
     } else if (update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update") {
       const { toolCallId, status, title } = this.#recordUpdate(update);
+      if (status === "completed" || status === "failed") this.#calls.delete(toolCallId);
       if (status !== "completed" || this.#reportedCalls.has(toolCallId)) return;
       this.#reportedCalls.add(toolCallId);
       this.#turn.report({ type: "activity", kind: "tool", text: `${title ?? "a tool"} (without asking)` });
@@ -123,7 +150,7 @@ export class Conversation {
 
   #endMessage(): void {
     if (this.#partialMessage.trim() === "") return;
-    this.#lastMessage = this.#partialMessage;
+    this.#lastMessage = this.#partialMessage.slice(-MAX_MESSAGE);
     this.#partialMessage = "";
     this.#turn.report({ type: "activity", kind: "message", text: this.#lastMessage });
   }

@@ -3,7 +3,9 @@ import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod/mini";
-import { apiKeyVariables } from "../command-environment.ts";
+import type { AgentTurn } from "../../engine/index.ts";
+import { credentialVariables } from "../command-environment.ts";
+import { instructionsOf } from "../instructions.ts";
 
 const PERMISSIONS = {
   bash: "ask",
@@ -44,7 +46,7 @@ export const Gatewright = async () => ({
     if (status?.type === "retry") notify(status);
   },
   "shell.env": async (_, { env }) => {
-    for (const name of ${JSON.stringify(apiKeyVariables())}) env[name] = "";
+    for (const name of ${JSON.stringify(credentialVariables())}) env[name] = "";
   },
 });
 `;
@@ -54,11 +56,20 @@ export function isOpenCode(commandLine: readonly string[]): boolean {
   return commandLine.some((word) => basename(word).startsWith("opencode"));
 }
 
+/** Two variables can hold our configuration. If the user has set both, we keep their values and go without it. */
+export function canConfigureOpenCode(): boolean {
+  return !(process.env.OPENCODE_CONFIG_CONTENT && process.env.OPENCODE_CONFIG);
+}
+
 /** Variables that OpenCode applies on top of the user's own configuration. */
-export function openCodeEnvironment(scratchDir: string): Record<string, string> {
+export function openCodeEnvironment(turn: AgentTurn): Record<string, string> {
+  const { scratchDir } = turn;
+  const instructions = join(scratchDir, "instructions.md");
+  writeFileSync(instructions, instructionsOf(turn, false));
   const [plugin, file] = [join(scratchDir, "plugin.js"), join(scratchDir, "opencode.json")];
   const config = JSON.stringify({
     plugin: [pathToFileURL(plugin).href],
+    instructions: [instructions],
     // A title would cost a model request.
     agent: { title: { disable: true } },
     experimental: { continue_loop_on_deny: true },
@@ -66,8 +77,6 @@ export function openCodeEnvironment(scratchDir: string): Record<string, string> 
   writeFileSync(plugin, pluginSource());
   writeFileSync(file, config);
   const { OPENCODE_CONFIG_CONTENT, OPENCODE_CONFIG } = process.env;
-  // Two variables can hold our configuration. If the user has set both, we keep their values and run without the
-  // plugin.
   const asFile = OPENCODE_CONFIG_CONTENT ? { OPENCODE_CONFIG: OPENCODE_CONFIG || file } : undefined;
   return { OPENCODE_PERMISSION: JSON.stringify(PERMISSIONS), ...(asFile ?? { OPENCODE_CONFIG_CONTENT: config }) };
 }

@@ -21,7 +21,7 @@ export type PromptResult = z.infer<typeof PromptResult>;
  * Counts the usage since the program was started. A cost of zero means that the agent does not know the model's price.
  */
 export class UsageCounter {
-  readonly #dollarsBefore: number;
+  readonly #before: Usage;
   readonly #usage: Usage = { input: 0, cached: 0, output: 0 };
   /**
    * True once our OpenCode plugin reports a request. Its figures are more complete than ACP's, which are then ignored.
@@ -29,7 +29,7 @@ export class UsageCounter {
   #countsEachRequest = false;
 
   constructor(counted: Usage | undefined) {
-    this.#dollarsBefore = counted?.dollars ?? 0;
+    this.#before = counted ?? { input: 0, cached: 0, output: 0 };
   }
 
   get usage(): Usage {
@@ -47,13 +47,23 @@ export class UsageCounter {
   /** Takes the cost of the whole conversation. Some agents restart this count from zero in a new process. */
   setTotalCost(dollars: number): void {
     if (this.#countsEachRequest || dollars <= 0) return;
-    this.#usage.dollars = dollars >= this.#dollarsBefore ? dollars - this.#dollarsBefore : dollars;
+    const before = this.#before.dollars ?? 0;
+    this.#usage.dollars = dollars >= before ? dollars - before : dollars;
   }
 
-  setTurnTokens(usage: PromptResult["usage"]): void {
+  /** The protocol's figures cover the whole session. Figures below what we have counted started again from zero. */
+  setTokens(usage: PromptResult["usage"], arePerPrompt: boolean): void {
     if (this.#countsEachRequest || !usage) return;
-    this.#usage.input = usage.inputTokens + (usage.cachedWriteTokens ?? 0);
-    this.#usage.cached = usage.cachedReadTokens ?? 0;
-    this.#usage.output = usage.outputTokens + (usage.thoughtTokens ?? 0);
+    const reported = {
+      input: usage.inputTokens + (usage.cachedWriteTokens ?? 0),
+      cached: usage.cachedReadTokens ?? 0,
+      output: usage.outputTokens + (usage.thoughtTokens ?? 0),
+    };
+    const fields = ["input", "cached", "output"] as const;
+    const areTotals =
+      !arePerPrompt &&
+      reported.output > this.#before.output &&
+      fields.every((field) => reported[field] >= this.#before[field]);
+    for (const field of fields) this.#usage[field] = reported[field] - (areTotals ? this.#before[field] : 0);
   }
 }

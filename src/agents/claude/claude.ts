@@ -16,6 +16,7 @@ function argumentsOf(turn: AgentTurn, sandbox: object | undefined): string[] {
     "output-format": "stream-json",
     "permission-mode": "default",
     "permission-prompt-tool": "stdio",
+    "setting-sources": turn.trustsProject ? undefined : "user",
     "disallowed-tools": TOOLS_TURNED_OFF.join(","),
     settings: sandbox ? JSON.stringify({ sandbox }) : undefined,
     "max-budget-usd": Number.isFinite(turn.dollarsLeft) ? Math.max(turn.dollarsLeft, 1e-6).toFixed(6) : undefined,

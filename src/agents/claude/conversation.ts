@@ -2,9 +2,12 @@
 import * as z from "zod/mini";
 import type { AgentEnding, AgentTurn, Child } from "../../engine/index.ts";
 import { endedEarly, failed } from "../endings.ts";
+import { instructionsOf } from "../instructions.ts";
 import { messagesOf, send } from "../json-lines.ts";
+import { reportAllowed } from "../tool-calls.ts";
 import { CLAUDE_CODE, endingForRetry, endingOf } from "./endings.ts";
 import { Message, Totals } from "./messages.ts";
+import { confirmsHook, ownSettingsOf } from "./own-settings.ts";
 import { Permissions } from "./permissions.ts";
 import { UsageCounter } from "./usage-counter.ts";
 
@@ -15,9 +18,13 @@ const GET_USAGE = { subtype: "get_usage", skip_behaviors: true };
 /** We ask for the cost at most this often. With a subscription, each such query also goes to the provider. */
 const COST_INTERVAL_MS = 15_000;
 
+/** Claude Code loads this file only together with the project's hooks and MCP servers. */
+const READ_CLAUDE_MD = "\n\nIf the project has a `CLAUDE.md`, read it before you start, and follow it.";
+
 export class Conversation {
   readonly #turn: AgentTurn;
   readonly #child: Child;
+  readonly #sandboxed: boolean;
   readonly #permissions: Permissions;
   readonly #usageCounter: UsageCounter;
   #requests = 0;
@@ -31,6 +38,7 @@ export class Conversation {
   constructor(turn: AgentTurn, child: Child, sandboxed: boolean) {
     this.#turn = turn;
     this.#child = child;
+    this.#sandboxed = sandboxed;
     this.#permissions = new Permissions(turn, sandboxed);
     this.#usageCounter = new UsageCounter(turn.conversation?.usage);
   }
@@ -40,6 +48,8 @@ export class Conversation {
     this.#sendControlRequest({
       subtype: "initialize",
       hooks: { PreToolUse: [{ hookCallbackIds: ["judge"], onFailure: "block" }] },
+      appendSystemPrompt:
+        instructionsOf(this.#turn, this.#sandboxed) + (this.#turn.trustsProject ? "" : READ_CLAUDE_MD),
       // Generating a title or suggestions would cost a model request each.
       title: "Gatewright",
       promptSuggestions: false,
@@ -92,7 +102,7 @@ export class Conversation {
     this.#sendControlRequest({ subtype: "interrupt" });
   }
 
-  /** The prompt is sent only after Claude Code has confirmed our hook. */
+  /** The prompt is sent only after Claude Code has confirmed our hook and its sandbox. */
   #onControlResponse({
     request_id,
     error,
@@ -103,9 +113,11 @@ export class Conversation {
     switch (purpose) {
       case "initialize":
         if (error) return failed(CLAUDE_CODE, "crash", error);
-        if (!this.#turn.conversation) return this.#sendPrompt();
-        this.#sendControlRequest(GET_USAGE, "baseline");
+        if (!confirmsHook(response)) return failed(CLAUDE_CODE, "unprotected", "it did not confirm Gatewright's hook");
+        this.#sendControlRequest({ subtype: "get_settings" });
         break;
+      case "get_settings":
+        return this.#onSettings(response);
       case "baseline":
         if (totals) this.#usageCounter.resumedAt(totals);
         return this.#sendPrompt();
@@ -113,6 +125,16 @@ export class Conversation {
         if (totals) this.#usageCounter.setTotals(totals);
         this.#reportUsage();
     }
+    return undefined;
+  }
+
+  #onSettings(answer: unknown): AgentEnding | undefined {
+    const { isSandboxOn, unsandboxed, allowed } = ownSettingsOf(answer);
+    if (this.#sandboxed && !isSandboxOn) return failed(CLAUDE_CODE, "unprotected", "its sandbox did not take effect");
+    this.#permissions.unsandboxed = unsandboxed;
+    reportAllowed(this.#turn, allowed);
+    if (!this.#turn.conversation) return this.#sendPrompt();
+    this.#sendControlRequest(GET_USAGE, "baseline");
     return undefined;
   }
 

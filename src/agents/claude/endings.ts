@@ -15,6 +15,7 @@ export const CLAUDE_CODE: Program = {
   command: "claude",
   install: "Install Claude Code (npm install -g @anthropic-ai/claude-code), or choose another program with --agent.",
   logIn: "Log in with `claude auth login`, or check ANTHROPIC_API_KEY and the account's balance.",
+  oldest: { version: "2.1.358", update: "claude update" },
 };
 
 const AUTH_ERROR = /^(authentication_failed|oauth_|account_on_hold|verification_|billing_|cloud_credential_)/;

@@ -8,6 +8,8 @@ export class Permissions {
   readonly #turn: AgentTurn;
   readonly #sandboxed: boolean;
   readonly #allowed = new Set<string>();
+  /** The programs that the user's settings run outside the sandbox. */
+  unsandboxed: readonly string[] = [];
 
   constructor(turn: AgentTurn, sandboxed: boolean) {
     this.#turn = turn;
@@ -20,8 +22,13 @@ export class Permissions {
     return request.subtype === "can_use_tool" ? this.#prompt(request) : undefined;
   }
 
+  #isSandboxed(command: string): boolean {
+    const words = ["", ...command.split(/[\s;&|()]+/)];
+    return this.#sandboxed && !this.unsandboxed.some((program) => words.includes(program));
+  }
+
   #hook({ input, tool_use_id }: ControlRequest): object {
-    const calls = toolCallsOf(input, this.#sandboxed);
+    const calls = toolCallsOf(input, (command) => this.#isSandboxed(command));
     const ruling = calls ? judgeCalls(this.#turn, calls) : UNREADABLE_CALL;
     if (!ruling.allowed) return hookDenial(ruling.reason);
     if (tool_use_id) this.#allowed.add(tool_use_id);

@@ -14,7 +14,7 @@ export async function sandboxProblem(): Promise<string | undefined> {
 }
 
 export async function sandboxSettings({ cwd, sandbox }: AgentTurn): Promise<object> {
-  const { writable, readOnly, unreadable } = sandbox;
+  const { writable, readOnly, unreadable, hosts } = sandbox;
   const gitFolder = await new Git(cwd).ask(["rev-parse", "--path-format=absolute", "--git-common-dir"]);
   // Claude Code makes these two writable by default.
   const implied = gitFolder ? [cwd, gitFolder] : [cwd];
@@ -24,7 +24,7 @@ export async function sandboxSettings({ cwd, sandbox }: AgentTurn): Promise<obje
     failIfUnavailable: true,
     allowUnsandboxedCommands: false,
     // On macOS, tests that open a port need `allowLocalBinding`. On Linux each command has its own loopback interface.
-    network: { strictAllowlist: true, allowLocalBinding: true },
+    network: { allowedDomains: hosts, strictAllowlist: true, allowLocalBinding: true },
     filesystem: {
       allowWrite: writable,
       // Denying a folder overrides the allowed paths inside it, so we deny everything around those paths instead.

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { AgentTurn } from "../../engine/index.ts";
 import { Git } from "../../system/git.ts";
 import { shellWord } from "../../system/shell-words.ts";
-import { apiKeyVariables, javaOptions } from "../command-environment.ts";
+import { credentialVariables, directHosts, javaOptions } from "../command-environment.ts";
 import { placeholderPatterns } from "./placeholders.ts";
 
 function textOf(path: string | undefined): string {
@@ -22,7 +22,10 @@ async function writeExcludes(turn: AgentTurn): Promise<string> {
 }
 
 export async function writeShellSetup(turn: AgentTurn, sandboxed: boolean): Promise<string> {
-  const lines = [textOf(process.env.CLAUDE_ENV_FILE), ...apiKeyVariables().map((name) => `unset ${shellWord(name)}`)];
+  const lines = [
+    textOf(process.env.CLAUDE_ENV_FILE),
+    ...credentialVariables().map((name) => `unset ${shellWord(name)}`),
+  ];
   if (sandboxed) {
     // The sandbox replaces this variable.
     const inherited = turn.env.GIT_CONFIG_PARAMETERS ?? process.env.GIT_CONFIG_PARAMETERS ?? "";
@@ -32,6 +35,9 @@ export async function writeShellSetup(turn: AgentTurn, sandboxed: boolean): Prom
       // The sandbox chooses the temporary folder, so the shell fills it in from $TMPDIR.
       `export JAVA_TOOL_OPTIONS=${javaOptions(turn, "\0").split("\0").map(shellWord).join('"$TMPDIR"')}`,
     );
+    // The sandbox tells commands to reach local addresses directly, where they find nothing. Only its proxy gets there.
+    const direct = directHosts(turn.sandbox);
+    if (direct !== undefined) lines.push(`export NO_PROXY=${shellWord(direct)} no_proxy=${shellWord(direct)}`);
   }
   const path = join(turn.scratchDir, "shell-setup.sh");
   writeFileSync(path, `${lines.join("\n")}\n`, { mode: 0o600 });

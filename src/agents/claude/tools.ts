@@ -32,7 +32,7 @@ const HookInput = z.object({
 });
 
 /** `undefined` when the hook's input cannot be read. */
-export function toolCallsOf(hookInput: unknown, sandboxed: boolean): ToolCall[] | undefined {
+export function toolCallsOf(hookInput: unknown, isSandboxed: (command: string) => boolean): ToolCall[] | undefined {
   const parsed = HookInput.safeParse(hookInput);
   if (!parsed.success) return undefined;
   const { cwd, tool_name: tool, tool_input: input } = parsed.data;
@@ -41,7 +41,7 @@ export function toolCallsOf(hookInput: unknown, sandboxed: boolean): ToolCall[] 
   switch (tool) {
     case "Bash":
       return typeof input.command === "string"
-        ? [{ kind: "shell", command: input.command, cwd, sandboxed }]
+        ? [{ kind: "shell", command: input.command, cwd, sandboxed: isSandboxed(input.command) }]
         : undefined;
     case "Read":
       return file("read", input.file_path);

@@ -1,4 +1,8 @@
 /** Codex, as `codex app-server`. */
+import { mkdtempSync, realpathSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { Agent } from "../../engine/index.ts";
 import { inspectProgram } from "../inspect.ts";
 import { closeInputAndWait } from "../json-lines.ts";
@@ -6,7 +10,7 @@ import { Conversation } from "./conversation.ts";
 import { CODEX } from "./endings.ts";
 import { openHook } from "./hook.ts";
 import { removePlaceholders } from "./placeholders.ts";
-import { sandboxConfig, sandboxWorks, writableFolders } from "./sandbox.ts";
+import { sandboxSetup, sandboxWorks, writableFolders } from "./sandbox.ts";
 
 function argumentsOf(hookCommand: string): string[] {
   const settings = [
@@ -31,11 +35,13 @@ export const codex: Omit<Agent, "name"> = {
   tidy: async (folders) => removePlaceholders(folders),
 
   async run(turn) {
-    const sandboxed = await sandboxWorks();
+    // The turn's own folder will not do. It is in the run's state, which the rule protects, and often in the checkout.
+    const temp = realpathSync(mkdtempSync(join(tmpdir(), "gatewright-codex-")));
+    const sandbox = await sandboxSetup(turn, temp);
     const folders = writableFolders(turn.sandbox);
-    const hook = await openHook(turn, sandboxed);
+    const hook = await openHook(turn, sandbox.sandboxed);
     try {
-      const setup = { hookCommand: hook.command, ...(await sandboxConfig(turn, sandboxed)) };
+      const setup = { hookCommand: hook.command, ...sandbox };
       if (turn.signal.aborted) return { kind: "cancelled" };
       const child = turn.start(CODEX.command, argumentsOf(hook.command));
       const ending = await new Conversation(turn, child).run(setup);
@@ -44,6 +50,8 @@ export const codex: Omit<Agent, "name"> = {
     } finally {
       hook.close();
       removePlaceholders(folders);
+      // A command may have left something there that cannot be removed, which must not fail the turn.
+      await rm(temp, { recursive: true, force: true }).catch(() => undefined);
     }
   },
 };

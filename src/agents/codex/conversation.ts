@@ -6,7 +6,7 @@ import { ProgramGone, RpcError } from "../json-rpc.ts";
 import { CODEX, endingOf, errorKindOf } from "./endings.ts";
 import { Notification, type ParamsOf } from "./notifications.ts";
 import { RpcClient } from "./rpc-client.ts";
-import { openThread, type ThreadSetup } from "./thread.ts";
+import { openThread, type ThreadSetup, Unprotected } from "./thread.ts";
 
 /** How many retries we allow; Codex would retry for half a minute. The first retry refreshes an expired login. */
 const RETRIES = { auth: 1, "rate-limit": 2 };
@@ -56,6 +56,7 @@ export class Conversation {
     } catch (error) {
       if (signal.aborted) return { kind: "cancelled" };
       if (error instanceof ProgramGone) return endedEarly(CODEX, this.#child);
+      if (error instanceof Unprotected) return failed(CODEX, "unprotected", error.message);
       if (!(error instanceof RpcError)) throw error;
       const lost =
         error.method === "thread/resume" &&

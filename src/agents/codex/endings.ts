@@ -8,6 +8,7 @@ export const CODEX: Program = {
   command: "codex",
   install: "Install Codex (npm install -g @openai/codex), or choose another program with --agent.",
   logIn: "Log in with `codex login`, or check the API key and the account's balance.",
+  oldest: { version: "0.169.0", update: "npm install -g @openai/codex@latest" },
 };
 
 export const TurnError = z.object({

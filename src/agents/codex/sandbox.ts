@@ -5,7 +5,7 @@ import { existsSync, lstatSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { AgentTurn, Sandbox } from "../../engine/index.ts";
 import { MARKER_VARIABLE } from "../../system/process-family.ts";
-import { apiKeyVariables, javaOptions } from "../command-environment.ts";
+import { javaOptions } from "../command-environment.ts";
 import { outputOf } from "../inspect.ts";
 import { isWithin, pathsExcept } from "../sandbox-paths.ts";
 
@@ -17,7 +17,7 @@ export async function sandboxWorks(): Promise<boolean> {
 
 /**
  * With the network off, Codex also forbids the loopback ports that tests open. So we turn the network on behind Codex's
- * proxy, with no domain allowed, which leaves only loopback. Without the proxy, that would open the whole network.
+ * proxy, with only the approved hosts allowed. Without the proxy, that would open the whole network.
  */
 async function hasProxy(): Promise<boolean> {
   const features = await outputOf("codex", ["-c", "features.network_proxy=true", "features", "list"]);
@@ -30,7 +30,7 @@ function nearestFolder(path: string): string {
 
 /**
  * Codex can make only an existing folder writable. For a file or a missing path we use the nearest folder above it, and
- * `sandboxConfig` makes that folder's other entries read-only.
+ * `sandboxSetup` makes that folder's other entries read-only.
  */
 export function writableFolders({ writable }: Sandbox): string[] {
   return [...new Set(writable.map(nearestFolder))];
@@ -41,23 +41,24 @@ function canBeProtected(path: string): boolean {
   return existsSync(path) && !lstatSync(path).isSymbolicLink();
 }
 
-/** The name of the permission profile, and the settings for that profile and for the environment of shell commands. */
-export async function sandboxConfig(
-  turn: AgentTurn,
-  sandboxed: boolean,
-): Promise<{ permissions: string; config: object }> {
-  const shell = {
-    "shell_environment_policy.inherit": "all",
-    "shell_environment_policy.exclude": apiKeyVariables(),
-  };
-  if (!sandboxed) return { permissions: ":danger-full-access", config: shell };
-  const temp = join(turn.scratchDir, "tmp");
-  mkdirSync(temp, { recursive: true });
+export interface SandboxSetup {
+  sandboxed: boolean;
+  /** The name of the permission profile. */
+  permissions: string;
+  config: object;
+  /** What commands must find in their environment, whatever the user's own filter says. */
+  variables: Record<string, string>;
+}
+
+/** `temp` is the temporary folder for commands. */
+export async function sandboxSetup(turn: AgentTurn, temp: string): Promise<SandboxSetup> {
+  const [sandboxed, isProxied] = await Promise.all([sandboxWorks(), hasProxy()]);
+  if (!sandboxed) return { sandboxed, permissions: ":danger-full-access", config: {}, variables: turn.env };
   // Codex can leave a bubblewrap process running that has lost our environment, parent and process group. This path
   // puts the supervisor's marker on its command line, so that the supervisor still finds it.
   const marker = join(turn.scratchDir, `${MARKER_VARIABLE}=${turn.env[MARKER_VARIABLE]}`);
   mkdirSync(marker, { recursive: true });
-  const { writable, readOnly, unreadable } = turn.sandbox;
+  const { writable, readOnly, unreadable, hosts } = turn.sandbox;
   const folders = writableFolders(turn.sandbox);
   const neighbours = folders
     .filter((folder) => !writable.some((path) => isWithin(folder, path)))
@@ -69,14 +70,13 @@ export async function sandboxConfig(
     ...entries("read", [...neighbours, ...readOnly].filter(canBeProtected)),
     ...entries("none", unreadable),
   ]);
-  const network = { enabled: await hasProxy(), allow_local_binding: process.platform === "darwin" };
+  const domains = Object.fromEntries(entries("allow", hosts));
+  const network = { enabled: isProxied, domains, allow_local_binding: process.platform === "darwin" };
   const config = {
-    ...shell,
-    "shell_environment_policy.set.TMPDIR": temp,
-    "shell_environment_policy.set.JAVA_TOOL_OPTIONS": javaOptions(turn, temp),
     default_permissions: PROFILE,
     [`permissions.${PROFILE}`]: { filesystem, network },
     "features.network_proxy": network.enabled,
   };
-  return { permissions: PROFILE, config };
+  const variables = { ...turn.env, TMPDIR: temp, JAVA_TOOL_OPTIONS: javaOptions(turn, temp) };
+  return { sandboxed, permissions: PROFILE, config, variables };
 }

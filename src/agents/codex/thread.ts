@@ -1,14 +1,18 @@
 /** Starts or resumes a thread in which our hook runs. Nothing is written to the user's configuration. */
 import * as z from "zod/mini";
 import type { AgentTurn } from "../../engine/index.ts";
-import { RpcError } from "../json-rpc.ts";
+import { instructionsOf } from "../instructions.ts";
+import { reportAllowed } from "../tool-calls.ts";
+import { allowListOf, environmentConfig, mcpConfig, OwnConfig } from "./own-config.ts";
 import type { RpcClient } from "./rpc-client.ts";
+import type { SandboxSetup } from "./sandbox.ts";
 
-export interface ThreadSetup {
+export interface ThreadSetup extends SandboxSetup {
   hookCommand: string;
-  permissions: string;
-  config: object;
 }
+
+/** Codex did not confirm our hook or the sandbox, so it must not get the prompt. */
+export class Unprotected extends Error {}
 
 const ListedHook = z.object({
   key: z.string(),
@@ -18,18 +22,17 @@ const ListedHook = z.object({
   trustStatus: z.string(),
 });
 const HookList = z.object({ data: z.array(z.object({ hooks: z.array(ListedHook) })) });
-const Opened = z.object({ thread: z.object({ id: z.string() }) });
+const Opened = z.object({
+  thread: z.object({ id: z.string() }),
+  activePermissionProfile: z.nullish(z.object({ id: z.string() })),
+});
 
-const NO_HOOK = {
-  code: 0,
-  message:
-    "it will not run the hook that judges tool calls. Update Codex, and check that no managed setting forbids hooks",
-};
+const NO_HOOK = "it will not run the hook that checks tool calls";
 
 async function findHook(client: RpcClient, where: object, command: string): Promise<z.infer<typeof ListedHook>> {
   const { data } = await client.request("hooks/list", where, HookList);
   const hook = data.flatMap(({ hooks }) => hooks).find((each) => each.command === command);
-  if (!hook) throw new RpcError("hooks/list", NO_HOOK);
+  if (!hook) throw new Unprotected(NO_HOOK);
   return hook;
 }
 
@@ -37,18 +40,33 @@ export async function openThread(client: RpcClient, turn: AgentTurn, setup: Thre
   const { cwd, model, conversation } = turn;
   const clientInfo = { name: "gatewright", version: "1" };
   // Permission profiles are still part of the experimental API.
-  await client.request("initialize", { clientInfo, capabilities: { experimentalApi: true } }, z.unknown());
+  const { codexHome } = await client.request(
+    "initialize",
+    { clientInfo, capabilities: { experimentalApi: true } },
+    z.object({ codexHome: z.string() }),
+  );
   client.notify("initialized");
   // Codex silently skips a hook unless it is told to trust its hash. We trust only our hook, and only in this thread.
   const { key, currentHash } = await findHook(client, { cwds: [cwd] }, setup.hookCommand);
-  const config = { ...setup.config, "hooks.state": { [key]: { enabled: true, trusted_hash: currentHash } } };
-  const params = { model, approvalPolicy: "never", permissions: setup.permissions, config };
+  const { config: own } = await client.request("config/read", { cwd }, z.object({ config: OwnConfig }));
+  reportAllowed(turn, allowListOf(own, codexHome));
+  const config = {
+    ...setup.config,
+    ...environmentConfig(own, setup.variables),
+    ...mcpConfig(own),
+    "hooks.state": { [key]: { enabled: true, trusted_hash: currentHash } },
+  };
+  // These replace the user's own. Codex puts them back into the conversation after each compaction.
+  const developerInstructions =
+    `${own.developer_instructions ?? ""}\n\n${instructionsOf(turn, setup.sandboxed)}`.trim();
+  const params = { model, approvalPolicy: "never", permissions: setup.permissions, config, developerInstructions };
   // If we passed `cwd` for a new thread, Codex would mark the project as trusted in config.toml. Without it, Codex uses
   // its own working folder, which is the same.
-  const { thread } = await (conversation
+  const { thread, activePermissionProfile } = await (conversation
     ? client.request("thread/resume", { ...params, cwd, threadId: conversation.id, excludeTurns: true }, Opened)
     : client.request("thread/start", params, Opened));
+  if (activePermissionProfile?.id !== setup.permissions) throw new Unprotected("its sandbox did not take effect");
   const { enabled, trustStatus } = await findHook(client, { threadId: thread.id }, setup.hookCommand);
-  if (!enabled || trustStatus !== "trusted") throw new RpcError("hooks/list", NO_HOOK);
+  if (!enabled || trustStatus !== "trusted") throw new Unprotected(NO_HOOK);
   return thread.id;
 }

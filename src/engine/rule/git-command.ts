@@ -1,52 +1,77 @@
 /** Classifies a git command by its arguments. */
-import type { Argument } from "./argument.ts";
+import { type Denial, FINAL } from "./paths.ts";
 
-export type GitEffect =
-  { kind: "reads" | "edits files" | "commits"; dirs: Argument[] } | { kind: "denied"; reason: string };
+export interface GitEffect {
+  kind: "reads" | "edits" | "commits" | "other";
+  /** The values of `-C`. */
+  dirs: string[];
+  /** Why no role may do this to the project's repository. */
+  denial?: Denial | undefined;
+}
 
 const READS =
-  `status diff log show blame annotate grep shortlog describe rev-parse rev-list ls-files ls-tree cat-file merge-base
-  name-rev diff-tree diff-index diff-files show-ref for-each-ref check-ignore check-attr range-diff cherry version help`.split(
-    /\s+/,
-  );
-const EDITS = ["add", "rm", "mv", "restore", "apply", "clean"];
-const COMMITS = ["commit", "revert", "cherry-pick", "reset", "stash"];
-/** These commands only read, as long as their arguments match the pattern. */
-const LISTINGS: Record<string, RegExp> = {
-  branch: /^((-[arv]+|--(all|remotes|list|show-current|verbose|no-color))( |$))*$/,
-  tag: /^(-l|--list)?$/,
-  remote: /^(-v)?$/,
-  stash: /^(list|show)/,
-  reflog: /^(?!expire|delete|drop|write|[$`{])/,
-  worktree: /^list/,
-};
-const HARMLESS_SETTING = /^(user\.(name|email)|color\.\w+|core\.quotepath|commit\.gpgsign)=|^core\.pager=(cat)?$/i;
-const HARMLESS_OPTION = /^(--no-pager|-P|--no-optional-locks|--literal-pathspecs|--version)$/;
-/** Options that make a read-only command write a file or start a program. */
+  /^(status|diff(-\w+)?|log|show(-ref|-branch)?|blame|annotate|grep|shortlog|describe|rev-(parse|list)|ls-(files|tree)|cat-file|merge-(base|tree)|name-rev|for-each-ref|check-[\w-]+|range-diff|cherry|version|help|var|count-objects|verify-(commit|tag)|whatchanged)$/;
+/** These commands only read when their arguments match. */
+const LISTINGS = new Map([
+  [
+    "branch",
+    /^((-[arv]+|--(all|remotes|verbose|no-color|(sort|format)=\S+))( |$))*($|--(list|show-current|(no-)?(contains|merged)|points-at)\b)/,
+  ],
+  ["tag", /^(--(sort|format)=\S+ ?)*($|(-l|-n\d*|--(list|contains|merged|points-at))( |$))/],
+  [
+    "config",
+    /(^| )(--get[\w-]*|--list|-l)( |$)|^(get|list)( |$)|^(--(global|local|system|bool|int|path|show-\w+) )*\w\S*\.\S+$/,
+  ],
+  ["remote", /^(-v|--verbose)?$|^(get-url|show)( |$)/],
+  ["stash", /^(list|show)( |$)/],
+  ["reflog", /^(?!expire|delete|drop|write)/],
+  ["worktree", /^list( |$)/],
+  ["submodule", /^($|status|summary)/],
+  ["symbolic-ref", /^((--short|--quiet|-q) )*[^-\s]+$/],
+  ["clean", /(^| )(-\w*n\w*|--dry-run)( |$)/],
+]);
+/** Options that make a command that reads write a file or start a program. */
 const ESCAPES = /^(--output|--op|--ext-diff|-O)/;
+const GUARDED_SETTING = /^(alias\.|url\.|remote\.|include|core\.(hookspath|sshcommand|fsmonitor))/i;
 
-/** Anything not listed is denied, since it may move a branch or be an alias for a push. */
-export function effectOfGit(args: readonly Argument[]): GitEffect {
+const DENIED: [RegExp, Denial][] = [
+  [/^(push|send-pack)\b/, { reason: "only Gatewright pushes, and only when a person says so", advice: FINAL }],
+  [
+    /^clean\b|^stash (drop|clear)\b|^stash\b.* (-a|--all)\b/,
+    { reason: "it would destroy files or stashes that no commit holds", advice: "Remove your own files by name." },
+  ],
+  [
+    /^(config|remote) /,
+    { reason: "it changes git's configuration", advice: "For one command, use git -c NAME=VALUE." },
+  ],
+  [
+    /^(switch|checkout(?!.* -- .)|rebase|merge|pull|branch|tag|worktree|symbolic-ref|update-ref|reflog|gc|prune|filter-\w+)( |$)/,
+    {
+      reason: "a role stays on its branch, and moves no other ref",
+      advice: "To put a file back, use git restore. To see another commit, use git show or git archive.",
+    },
+  ],
+];
+
+export function effectOfGit(args: readonly string[]): GitEffect {
   const rest = args.toReversed();
-  const dirs: Argument[] = [];
-  const denied = (reason: string): GitEffect => ({ kind: "denied", reason });
-  while (rest.at(-1)?.text.startsWith("-")) {
-    const option = rest.pop()?.text ?? "";
-    const value = option === "-C" || option === "-c" ? rest.pop() : undefined;
-    if (option === "-C" && value) dirs.push(value);
-    else if (!HARMLESS_OPTION.test(option) && !HARMLESS_SETTING.test(value?.text ?? ""))
-      return denied(`git's option ${option} changes its configuration`);
+  const dirs: string[] = [];
+  let isPlain = true;
+  while (rest.at(-1)?.startsWith("-")) {
+    const option = rest.pop() ?? "";
+    const value = /^(-C|-c|--git-dir|--work-tree)$/.test(option) ? (rest.pop() ?? "") : "";
+    if (option === "-C") dirs.push(value);
+    else if (option === "-c" && GUARDED_SETTING.test(value))
+      return { kind: "other", dirs, denial: { reason: `it overrides git's setting ${value}`, advice: FINAL } };
+    else
+      isPlain &&=
+        /^(--no-|-P$|--version$)/.test(option) ||
+        /^(user\.|color\.|commit\.gpgsign=|core\.(quotepath=|pager=(cat)?$))/i.test(value);
   }
-  const [name = "version", ...words] = rest.reverse().map(({ text }) => text);
-  if (name === "push" || name === "send-pack") return denied("only Gatewright pushes, and only when a person says so");
-  const isListing = Object.hasOwn(LISTINGS, name) && LISTINGS[name]?.test(words.join(" "));
-  if (READS.includes(name) || isListing)
-    return words.some((word) => ESCAPES.test(word))
-      ? denied("one of its options would write a file or start a program")
-      : { kind: "reads", dirs };
-  // With no path after `--`, checkout switches the branch.
-  if (EDITS.includes(name) || (name === "checkout" && words.slice(0, -1).includes("--")))
-    return { kind: "edits files", dirs };
-  if (COMMITS.includes(name)) return { kind: "commits", dirs };
-  return denied(`a role may not run git ${name}. To put a file back, use git restore`);
+  const [name = "version", ...words] = rest.reverse();
+  if (READS.test(name) || LISTINGS.get(name)?.test(words.join(" ")))
+    return { kind: isPlain && !words.some((word) => ESCAPES.test(word)) ? "reads" : "other", dirs };
+  const denial = DENIED.find(([pattern]) => pattern.test([name, ...words].join(" ")))?.[1];
+  if (isPlain && /^(add|rm|mv|restore|apply|checkout)$/.test(name)) return { kind: "edits", dirs, denial };
+  return { kind: /^(commit|revert|cherry-pick|reset|stash|am)$/.test(name) ? "commits" : "other", dirs, denial };
 }

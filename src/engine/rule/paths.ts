@@ -2,6 +2,7 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, normalize, relative, resolve, sep } from "node:path";
+import { hasSecretName, isFixture } from "./file-kinds.ts";
 
 /** Absolute, resolved paths of files and folders. */
 export interface PathPermissions {
@@ -14,9 +15,20 @@ export interface PathPermissions {
   checkout: string;
   gitDir: string;
   runFolder: string;
-  /** Not paths but names: the files that the workflow protects in any folder. */
+  /** Not paths but names: the files that the workflow protects at the top of the worktree. */
   protectedFiles: readonly string[];
+  /** The secret files and folders that exist now and that git does not track. */
+  secrets: readonly string[];
 }
+
+export interface Denial {
+  reason: string;
+  /** A sentence that tells the model what to do instead. */
+  advice: string;
+}
+
+/** The advice when there is no safe alternative. */
+export const FINAL = "Do not look for another way to do it.";
 
 const MAX_LINKS = 40;
 const MAX_PATH = 4096;
@@ -50,33 +62,31 @@ function isLink(path: string): boolean {
   }
 }
 
-/** Ignores letter case, as the file system does on macOS. */
-export function isSecretName(path: string): boolean {
-  const names = path.toLowerCase().split(sep);
-  const name = names.at(-1) ?? "";
-  return names.includes("secrets") || name.endsWith(".pem") || (/^\.env($|[.-])/.test(name) && name !== ".env.example");
-}
-
-/** Drops the folders above the repository, so that a project inside a folder named `secrets` still works. */
-function pathInRepository(path: string, { root, checkout }: PathPermissions): string {
-  if (isWithin(root, path)) return "";
-  const top = [root, checkout].find((folder) => isWithin(path, folder));
-  return top ? relative(top, path) : path;
-}
-
-function isGitControl(path: string, { gitDir }: PathPermissions): boolean {
-  const inGitDir = isWithin(path, gitDir) ? join(".git", relative(gitDir, path)) : path;
-  const inGit = /(?:^|\/)\.git(\/.*)/is.exec(inGitDir)?.[1] ?? "";
+/** True below the system's temporary folder, unless the project itself is there. */
+export function isTemporary(path: string, { root, checkout }: PathPermissions): boolean {
+  if ([root, checkout].some((top) => isWithin(path, top) || isWithin(top, path))) return false;
   return (
-    /\/(hooks(\/|$)|config(\.worktree)?$)/i.test(inGit) ||
-    /(^|\/)(\.gitconfig|\.git-credentials|\.config\/git\/config)$/i.test(path)
+    /^\/dev\/(null|stdout|stderr|fd\/\d+)$|^\/proc\/\d+\/fd\//.test(path) ||
+    [tmpdir(), "/tmp"].some((folder) => isWithin(dirname(path), resolvePath(sep, folder)))
   );
 }
 
-/** Why the role may not read this, if it may not. */
-export function readFault(path: string, permissions: PathPermissions): string | undefined {
-  if (isSecretName(pathInRepository(path, permissions))) return `${path} may hold secrets`;
-  return isGitControl(path, permissions) ? `${path} is git's own configuration` : undefined;
+/** Relative to the top of the repository, or `undefined` for a path outside it. */
+function pathInRepository(path: string, { root, checkout }: PathPermissions): string | undefined {
+  const top = [root, checkout].find((folder) => isWithin(path, folder));
+  return top && relative(top, path);
+}
+
+export function readDenial(path: string, permissions: PathPermissions): Denial | undefined {
+  const inside = pathInRepository(path, permissions);
+  const isSecret =
+    permissions.secrets.some((secret) => isWithin(path, secret)) ||
+    // The top `secrets` folder may be a source package, so only the files in it count.
+    (inside !== "secrets" &&
+      hasSecretName(inside ?? path) &&
+      !isFixture(inside ?? "") &&
+      !isTemporary(path, permissions));
+  return isSecret ? { reason: `${path} may hold secrets`, advice: FINAL } : undefined;
 }
 
 /** The names that no role may write: the engine's own settings files, and those that the workflow declares. */
@@ -85,26 +95,28 @@ export function protectedNames(workflowFiles: readonly string[]): string[] {
 }
 
 /** Why no role may write this, whatever its scope. */
-export function protectedFault(path: string, permissions: PathPermissions): string | undefined {
-  const { root, runFolder, gitDir } = permissions;
+export function protectedDenial(path: string, permissions: PathPermissions): Denial | undefined {
+  const { root, runFolder, gitDir, protectedFiles } = permissions;
+  const denial = (what: string): Denial => ({ reason: `${path} ${what}`, advice: FINAL });
   const isOwnFolder = isWithin(root, runFolder) && isWithin(path, root);
-  if (isWithin(path, runFolder) && !isOwnFolder) return `${path} is part of the run's state`;
-  if (isWithin(path, gitDir) || basename(path) === ".git") return `${path} belongs to git`;
-  const names = pathInRepository(path, permissions).toLowerCase().split(sep);
-  if (protectedNames(permissions.protectedFiles).some((name) => names.includes(name.toLowerCase())))
-    return `${path} configures the workflow`;
-  return readFault(path, permissions);
+  if (isWithin(path, runFolder) && !isOwnFolder) return denial("is part of the run's state");
+  const names = pathInRepository(path, permissions)?.toLowerCase().split(sep) ?? [];
+  if (isWithin(path, gitDir) || names.includes(".git") || basename(path) === ".gitconfig")
+    return denial("belongs to git");
+  const isProtected =
+    protectedNames([]).some((name) => names.includes(name)) ||
+    protectedFiles.some((name) => path.toLowerCase() === join(root, name).toLowerCase());
+  return isProtected ? denial("configures the workflow") : readDenial(path, permissions);
 }
 
-/** Why this role may not write this, if it may not. */
-export function writeFault(path: string, permissions: PathPermissions): string | undefined {
-  const { root, checkout, writes, except } = permissions;
+export function writeDenial(path: string, permissions: PathPermissions): Denial | undefined {
   const longest = (entries: readonly string[]): number =>
     Math.max(0, ...entries.filter((entry) => isWithin(path, entry)).map(({ length }) => length));
-  const isTemporary =
-    /^\/dev\/(null|stdout|stderr|fd\/\d+)$|^\/proc\/\d+\/fd\//.test(path) ||
-    [tmpdir(), "/tmp"].some((folder) => isWithin(dirname(path), resolvePath(sep, folder)));
-  const isInRepository = [root, checkout].some((top) => isWithin(path, top) || isWithin(top, path));
-  const isAllowed = longest(writes) > longest(except) || (isTemporary && !isInRepository);
-  return protectedFault(path, permissions) ?? (isAllowed ? undefined : `${path} is outside what this role may change`);
+  if (isTemporary(path, permissions)) return readDenial(path, permissions);
+  const outsideScope = {
+    reason: `${path} is outside what this role may change`,
+    advice: "For an experiment, use a folder from mktemp -d, and name it in each command.",
+  };
+  const isInScope = longest(permissions.writes) > longest(permissions.except);
+  return protectedDenial(path, permissions) ?? (isInScope ? undefined : outsideScope);
 }

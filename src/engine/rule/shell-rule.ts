@@ -1,155 +1,134 @@
-/** Checks a shell command. Throws when it cannot parse the command, and the caller then denies it. */
+/** Checks a shell command for the mistakes that a sandbox cannot stop. Throws when it cannot parse the command. */
 import { existsSync } from "node:fs";
-import { LIMITS, requireWithin } from "../../system/limits.ts";
-import { type Argument, isUnknowable, lineOf, programOf } from "./argument.ts";
-import { foldersNamed } from "./folders.ts";
+import { relative } from "node:path";
+import { matchesWildcards } from "../../system/wildcards.ts";
+import { isByProduct } from "./file-kinds.ts";
 import { effectOfGit } from "./git-command.ts";
-import { pathsOf } from "./named-paths.ts";
-import { isSecretName, isWithin, type PathPermissions, protectedFault, readFault, writeFault } from "./paths.ts";
-import { decidesGate, filesWritten, isBuild, NEUTRAL, READERS, SETTERS, searchesFolders } from "./programs.ts";
-import { readScript } from "./shell-script.ts";
-import { type Started, startedBy } from "./starters.ts";
-import { StepCounter } from "./step-counter.ts";
+import { filesRead, filesWritten, isBuild, NAMES_ONLY, onlyReads, searchesEverything } from "./known-commands.ts";
+import {
+  type Denial,
+  FINAL,
+  isTemporary,
+  isWithin,
+  type PathPermissions,
+  protectedDenial,
+  readDenial,
+  writeDenial,
+} from "./paths.ts";
+import { type Command, isComputed, pathOf, programOf } from "./shell-script.ts";
 
-export interface Permissions extends PathPermissions {
+export interface ShellPermissions extends PathPermissions {
   mayCommit: boolean;
-  /** The command prefixes that the user allows. */
-  allowed: readonly string[];
-  /** The secret files that exist now. */
-  secrets: readonly string[];
-  /** The names of the workflow's own commands that answer a question. */
+  /** The user's files and folders that no commit holds and no build can make again. */
+  irreplaceable: readonly string[];
+  /** The words that follow `gatewright` in the workflow's own commands that answer a question. */
   answerCommands: readonly string[];
 }
 
-/** A `known` command is allowed anywhere, and an `other` one only inside a sandbox. */
-export type Assessment = "known" | "other" | { denied: string };
-
-/** What is needed to check one command of a script. */
-interface Context {
-  cwd: string;
-  permissions: Permissions;
-  counter: StepCounter;
-  /** How deeply it is nested in commands that start commands, such as `sh -c` and `env`. */
-  depth: number;
-}
-
-/** Matches a variable that a role must not change, also in the form `env -uNAME`. */
+const DECIDING = /^(approve|reject|answer|retry|abort|tell|--yes|--confirm(=.*)?|ui|mcp)$/;
 const GUARDED_VARIABLE =
-  /^(?:-[a-z]*u|--u[a-z]*=)?((?:GATEWRIGHT_|GIT_(?:CONFIG|DIR|WORK_TREE|COMMON_DIR|EXEC_PATH|SSH|EXTERNAL_DIFF))\w*)(?:\+?=|$)/;
+  /^(?:-u|--unset=)?((?:GATEWRIGHT_(?:TURN|SUPERVISOR)|GIT_(?:CONFIG_(?:PARAMETERS|COUNT)|DIR|COMMON_DIR)))(?:\+?=|$)/;
 
-function worst(assessments: readonly Assessment[]): Assessment {
-  return assessments.find((each) => typeof each === "object") ?? (assessments.includes("other") ? "other" : "known");
-}
-
-function denyIfAny(faults: readonly (string | undefined)[]): Assessment {
-  const denied = faults.find((fault) => fault !== undefined);
-  return denied ? { denied } : "known";
-}
-
-function assessVariables(variables: readonly string[]): Assessment {
-  const guarded = variables.flatMap((text) => GUARDED_VARIABLE.exec(text)?.[1] ?? []);
-  return denyIfAny(guarded.map((name) => `${name} is not a role's to change`));
-}
-
-/** Text that only mentions a secret, such as a commit message, does not count as reading it. */
-function assessRead(word: Argument, { cwd, permissions, counter }: Context): Assessment {
-  const isProse = /\s/.test(word.text) || word.text === "secrets";
-  const tails = isProse ? [] : word.text.split(/[=:@]/).slice(1);
-  const paths = [word, ...tails.map((text) => ({ ...word, text }))].flatMap((each) => pathsOf(each, cwd, counter));
-  return denyIfAny([
-    ...paths.map((path) => (isProse && !existsSync(path) ? undefined : readFault(path, permissions))),
-    !isProse && isSecretName(word.text.split("/").at(-1) ?? "") ? `${word.text} may hold secrets` : undefined,
-  ]);
-}
-
-function assessWrite(word: Argument, { cwd, permissions, counter }: Context): Assessment {
-  if (isUnknowable(word)) return "other";
-  // What is written into `>(…)` goes to a command, which is judged by itself.
-  if (word.isComputed && word.text.startsWith(">(")) return "known";
-  return denyIfAny(pathsOf(word, cwd, counter).map((path) => writeFault(path, permissions)));
-}
-
-function assessGit(args: readonly Argument[], { cwd, permissions, counter }: Context): Assessment {
-  const effect = effectOfGit(args);
-  if (effect.kind === "denied") return { denied: effect.reason };
-  if (effect.kind === "reads") return "known";
-  const dir = effect.dirs.reduce((from, each) => pathsOf(each, from, counter)[0] ?? from, cwd);
-  if (!isWithin(dir, permissions.root) || effect.dirs.some(isUnknowable))
-    return { denied: "a role may change only its own worktree" };
-  if (permissions.mayCommit) return "known";
-  return effect.kind === "commits" ? { denied: "this role does not commit: Gatewright does" } : "other";
-}
-
-function assessStartedCommands(
-  { commands = [], scripts = [], dir, isTransparent, unreadable }: Started,
-  context: Context,
-): Assessment {
-  if (unreadable) return { denied: unreadable };
-  const dirs = dir ? foldersNamed(dir, context.cwd, context.counter) : [context.cwd];
-  const assessments = dirs.flatMap((cwd) => {
-    const inner = { ...context, cwd, depth: context.depth + 1 };
-    return [
-      ...(dir ? commands.flat().map((word) => assessRead(word, inner)) : []),
-      ...commands.map((words) => assessCommand(words, inner)),
-      ...scripts.map((script) => assessScript(script, inner)),
-    ];
+/** The paths among `known` that the word names, also with `*`, or as a folder above them when `orBelow` is set. */
+function namedAmong(known: readonly string[], path: string, orBelow: boolean): string[] {
+  const patterns = path.split("/");
+  return known.filter((each) => {
+    const names = each.split("/");
+    const matches = (pattern: string, at: number): boolean =>
+      (pattern.startsWith(".") || !names[at]?.startsWith(".")) && matchesWildcards(pattern, names[at] ?? "");
+    return (orBelow ? names.length >= patterns.length : names.length === patterns.length) && patterns.every(matches);
   });
-  return worst([...assessments, isTransparent && !(dir && isUnknowable(dir)) ? "known" : "other"]);
 }
 
-/** Checks the files named by a program that starts no other command. */
-function assessFiles(program: string, args: readonly Argument[], context: Context): Assessment {
-  const { cwd, permissions, counter } = context;
-  const named = (): string[] => args.flatMap((word) => pathsOf(word, cwd, counter));
-  const searched = searchesFolders(program, args) ? [cwd, ...named()] : [];
-  const reachesSecret = permissions.secrets.some((secret) => searched.some((folder) => isWithin(secret, folder)));
-  const isReader = READERS.includes(program);
-  const mayChange = isReader || program === "sed" || isBuild(program, args) ? [] : named();
-  return worst([
-    reachesSecret || (isReader && args.some(isUnknowable)) ? "other" : "known",
-    ...filesWritten(program, args).map((word) => assessWrite(word, context)),
-    denyIfAny(mayChange.map((path) => (existsSync(path) ? protectedFault(path, permissions) : undefined))),
-  ]);
+function secretDenial({ words: [name, ...args], dir }: Command, permissions: ShellPermissions): Denial | undefined {
+  // A file's name can follow a prefix, as in `--env-file=.env`, `HEAD:.env` and `@.env`.
+  const words = filesRead(programOf(name), args).flatMap((word) => (/\s/.test(word) ? word : word.split(/[=:@]/)));
+  for (const word of new Set(words)) {
+    const path = word && pathOf(word, dir);
+    if (!path || (/\s/.test(word) && !existsSync(path))) continue;
+    const named =
+      /[*?[]/.test(word) && !existsSync(path)
+        ? namedAmong(permissions.secrets, path.replace(/\?|\[[^/[]*\]/g, "*"), false)[0]
+        : path;
+    const denial = named && readDenial(named, permissions);
+    if (denial) return denial;
+  }
+  return undefined;
 }
 
-function assessCommand(words: readonly Argument[], context: Context): Assessment {
-  const [name, ...args] = words;
-  if (!name) return "known";
-  const line = `${lineOf(words)} `;
-  requireWithin(LIMITS.commandNesting, context.depth);
-  context.counter.spend(words.length, line);
+function fileDenial({ words: [name, ...args], dir }: Command, permissions: ShellPermissions): Denial | undefined {
+  const { root, runFolder, gitDir, irreplaceable } = permissions;
   const program = programOf(name);
-  if ((name.isComputed || name.isGlob) && program !== "[" && !/^[\w.+-]+$/.test(program))
-    return { denied: "a program whose name is computed cannot be checked. Write the name out" };
-  if (decidesGate(words, context.permissions.answerCommands)) return { denied: "only a person decides a gate" };
-  if (program === "git") return assessGit(args, context);
-  if (program.startsWith("git-")) return { denied: "run it through git, as `git COMMAND`" };
-
-  const isListed = context.permissions.allowed.some((start) => line.startsWith(`${start} `));
-  const isKnown = isListed || NEUTRAL.includes(program) || isBuild(program, args);
-  const started = startedBy(program, args);
-  const own = started ? assessStartedCommands(started, context) : "other";
-  return worst([
-    own === "other" && isKnown ? "known" : own,
-    assessVariables(SETTERS.includes(program) ? args.map(({ text }) => text) : []),
-    started ? "known" : assessFiles(program, args, context),
-  ]);
+  for (const path of filesWritten(program, args).flatMap((word) => pathOf(word, dir) ?? [])) {
+    const kept = [...irreplaceable, runFolder, gitDir];
+    const [lost] = program === "rm" ? namedAmong(kept, path, true) : [];
+    const isInKept = program === "rm" && irreplaceable.some((each) => isWithin(path, each));
+    if (lost || isInKept)
+      return {
+        reason: `no commit holds ${lost ?? path}, so it would be lost`,
+        advice: "Leave it. If it is in your way, say so in your last message.",
+      };
+    const isLeftOver = program === "rm" && isWithin(path, root) && isByProduct(relative(root, path));
+    const denial = (isLeftOver ? protectedDenial : writeDenial)(path, permissions);
+    if (denial) return denial;
+  }
+  return undefined;
 }
 
-function assessScript(source: string, context: Context): Assessment {
-  requireWithin(LIMITS.command, source.length);
-  requireWithin(LIMITS.commandNesting, context.depth);
-  const { commands, outputs, words, variables } = readScript(source, context.cwd, context.counter);
-  // A word can be kept in a variable, and used in another folder.
-  const dirs = new Set([context.cwd, ...commands.map(({ cwd }) => cwd)]);
-  return worst([
-    assessVariables(variables),
-    ...[...dirs].flatMap((cwd) => words.map((word) => assessRead(word, { ...context, cwd }))),
-    ...outputs.map(({ target, cwd }) => assessWrite(target, { ...context, cwd })),
-    ...commands.map(({ words, cwd }) => assessCommand(words, { ...context, cwd })),
-  ]);
+function gitDenial({ words, dir }: Command, permissions: ShellPermissions): Denial | undefined {
+  const { kind, dirs, denial } = effectOfGit(words.slice(1));
+  const folder = dirs.reduce((from, each) => pathOf(each, from), dir);
+  if (denial?.advice === FINAL || words.includes("--global")) return denial;
+  if (kind === "reads" || (folder && isTemporary(folder, permissions))) return undefined;
+  // A computed folder is most likely a temporary one. The sandbox, or a person, decides about all but a loss.
+  if (!folder) return words.includes("clean") ? denial : undefined;
+  if (denial || kind === "other") return denial;
+  if (!isWithin(folder, permissions.root)) return { reason: "a role may change only its own worktree", advice: FINAL };
+  const advice =
+    "Leave your changes in the files. For an experiment, start the command with a cd to a folder from mktemp -d.";
+  return kind === "commits" && !permissions.mayCommit ? { reason: "this role does not commit", advice } : undefined;
 }
 
-export function assessShellCommand(source: string, cwd: string, permissions: Permissions): Assessment {
-  return assessScript(source, { cwd, permissions, counter: new StepCounter(), depth: 0 });
+/** Why no role may run this, inside a sandbox or outside one. */
+export function commandDenial(command: Command, permissions: ShellPermissions): Denial | undefined {
+  const { words } = command;
+  const program = programOf(words[0]);
+  const isOnlyText = NAMES_ONLY.test(program) || program === "git" || onlyReads(program, words.slice(1));
+  const own = isOnlyText ? -1 : words.findIndex((word) => /(^|\/)gatewright(\.js|@[^/]*)?$/i.test(word));
+  const decides = (word: string): boolean => DECIDING.test(word) || permissions.answerCommands.includes(word);
+  if (own >= 0 && words.slice(own + 1).some(decides)) return { reason: "only a person decides a gate", advice: FINAL };
+  const [guarded] = /^(export|env|unset)$/.test(program)
+    ? words.flatMap((word) => GUARDED_VARIABLE.exec(word)?.[1] ?? [])
+    : [];
+  if (program === "env" && /^(-i?|--ignore-environment)$/.test(words[1] ?? ""))
+    return { reason: "it would drop the variables that protect this turn", advice: "Use env -u NAME." };
+  if (guarded) return { reason: `${guarded} is not a role's to change`, advice: FINAL };
+  return (
+    secretDenial(command, permissions) ??
+    (program === "git" ? gitDenial(command, permissions) : fileDenial(command, permissions))
+  );
+}
+
+/** True when the command needs no sandbox. Call it only for a command that is not denied. */
+export function isKnown({ words, dir }: Command, { mayCommit, root }: ShellPermissions): boolean {
+  const [program, args] = [programOf(words[0]), words.slice(1)];
+  if (isComputed(words[0] ?? "")) return false;
+  if (program === "git") {
+    const { kind, dirs, denial } = effectOfGit(args);
+    const folder = dirs.reduce((from, each) => pathOf(each, from), dir);
+    return kind === "reads" || (kind !== "other" && mayCommit && !denial && isWithin(folder ?? "", root));
+  }
+  // These variables can make any command start another program.
+  if (program === "export") return !/(^| )(GIT_(?!PAGER=cat|AUTHOR|COMMITTER)|LD_|DYLD_|BASH_ENV)/.test(args.join(" "));
+  if (program === ">") return pathOf(args[0] ?? "", dir) !== undefined;
+  return NAMES_ONLY.test(program) || isBuild(program, args) || onlyReads(program, args);
+}
+
+/** True for a command that reads a file with a computed name, or searches a folder that holds a secret. */
+export function mayReadSecret({ words: [name, ...args], dir }: Command, { secrets }: ShellPermissions): boolean {
+  const program = programOf(name);
+  if (!onlyReads(program, args)) return false;
+  const paths = filesRead(program, args).flatMap((word) => (word.startsWith("-") ? [] : [pathOf(word, dir)]));
+  const searched = searchesEverything(program, args) ? (paths.length > 0 ? paths : [dir]) : [];
+  return paths.includes(undefined) || secrets.some((secret) => searched.some((each) => isWithin(secret, each ?? "/")));
 }

@@ -1,123 +1,100 @@
-/** Reads a shell script as the simple commands that it would run, and where. */
-import { type AndOr, type Command, forEachChild, parse, type SyntaxNode, type Word } from "unbash";
-import type { Argument } from "./argument.ts";
-import { afterCommand, dirsOf, either, type Folders, onSuccess, settled, startingIn } from "./folders.ts";
-import type { StepCounter } from "./step-counter.ts";
+/** Reads a shell script as a list of simple commands. It does not model the shell: nothing is expanded or run. */
+import { homedir } from "node:os";
+import { basename, isAbsolute } from "node:path";
+import { forEachChild, parse, type SyntaxNode, type Word } from "unbash";
+import { LIMITS, requireWithin } from "../../system/limits.ts";
+import { resolvePath } from "./paths.ts";
 
-export interface Script {
-  /** Includes nested commands. Each is listed once for every folder that it may run in. */
-  commands: { words: Argument[]; cwd: string }[];
-  /** The targets of `>`, listed in the same way. */
-  outputs: { target: Argument; cwd: string }[];
-  /** Every word, also in loops, tests and assignments. */
-  words: Argument[];
-  /** The names of the variables that it sets. */
-  variables: string[];
+export interface Command {
+  /** Without quotes. An expansion that the shell will replace is kept, with `COMPUTED` before its word. */
+  words: string[];
+  /** The folder that the last `cd` before it named. `undefined` when that is computed. */
+  dir: string | undefined;
 }
 
-const LITERAL = ["Literal", "SingleQuoted", "AnsiCQuoted", "Glob"];
-const SUBSTITUTIONS = ["CommandExpansion", "ArithmeticCommandExpansion", "ProcessSubstitution"];
-const SUBSHELLS = [...SUBSTITUTIONS, "Subshell", "Coproc"];
-/** Their parts may or may not run. */
-const BRANCHING = ["If", "Elif", "Case", "For", "ArithmeticFor", "Select", "While", "Function"];
+const COMPUTED = "\0";
+const PLAIN_PARTS = ["Literal", "SingleQuoted", "AnsiCQuoted", "Glob"];
+const SUBSHELLS = ["CommandExpansion", "ProcessSubstitution", "Subshell"];
+const SHELL = /^(ba|z|da|k)?sh$/;
+/** Programs that start another, whose options we do not read. */
+const STARTERS =
+  /^(env|command|builtin|exec|nohup|time|nice|stdbuf|g?timeout|xargs|find|sudo|doas|setsid|ionice|taskset|flock|watch|npx|npm|pnpm|yarn|uv|poetry)$/;
+/** The programs that we look for among a starter's arguments. */
+const WATCHED = /^(git|rm|eval|(ba|z|da|k)?sh)$/;
 
-function argumentOf({ value, parts = [] }: Word): Argument {
-  const types = parts.flatMap((part) =>
-    part.type === "DoubleQuoted" ? part.parts.map(({ type }) => type) : part.type,
-  );
-  return {
-    text: value,
-    isComputed: types.some((type) => !LITERAL.includes(type)),
-    isGlob: types.includes("Glob"),
-    // The shell expands braces before globs, also within brackets, where the parser does not look.
-    hasBraces:
-      types.includes("BraceExpansion") || parts.some(({ type, text }) => type === "Glob" && /,|\.\./.test(text)),
-  };
+export function isComputed(word: string): boolean {
+  return word.startsWith(COMPUTED);
 }
 
-/** True for a pattern in `case` or `${name%.*}`. It is matched against text, so it names no files. */
-function isPattern(word: Word, parent: SyntaxNode | undefined): boolean {
-  return (
-    parent?.type === "CaseItem" || parent?.type === "Remove" || (parent?.type === "Replace" && parent.pattern === word)
-  );
+export function programOf(word = ""): string {
+  return basename(word).toLowerCase();
 }
 
-function requireReadable(node: SyntaxNode): void {
-  if (node.type === "Script" && node.errors?.[0]) throw new Error(node.errors[0].message);
-  if (node.type === "ExtendedGlob") throw new Error(`${node.text} is an extended glob`);
-  if (SUBSTITUTIONS.includes(node.type) && !("script" in node && node.script))
-    throw new Error("it is nested too deeply");
+/** `undefined` when the path is known only once the command runs. */
+export function pathOf(word: string, dir: string | undefined): string | undefined {
+  const path = word.replace(/^~\+?(?=\/|$)/, (tilde) => (tilde === "~" ? homedir() : "."));
+  return isComputed(word) || (!dir && !isAbsolute(path)) ? undefined : resolvePath(dir ?? "/", path);
 }
 
-class Reader {
-  readonly script: Script = { commands: [], outputs: [], words: [], variables: [] };
-  readonly #counter: StepCounter;
+function textOf({ value, parts = [] }: Word): string {
+  const inner = parts.flatMap((part) => (part.type === "DoubleQuoted" ? [...part.parts] : [part]));
+  const known = value.replace(/^\$(HOME|\{HOME\})(?=\/|$)/, "~").replace(/^\$(PWD|\{PWD\}|\(pwd\))(?=\/|$)/, ".");
+  const expansions = inner.filter(({ type }) => !PLAIN_PARTS.includes(type)).length;
+  return expansions > (known === value ? 0 : 1) ? COMPUTED + value : known;
+}
 
-  constructor(counter: StepCounter) {
-    this.#counter = counter;
-  }
+/** The command itself, and what it starts. `sh -c`, `eval` and `timeout 5` are replaced by what they start. */
+function withStarted({ words, dir }: Command, depth: number): Command[] {
+  requireWithin(LIMITS.commandNesting, depth);
+  const [program, args] = [programOf(words[0]), words.slice(1)];
+  const script = (source: string): Command[] => commandsOf(source.replaceAll(COMPUTED, ""), dir, depth + 1);
+  const from = (at: number): Command[] => withStarted({ words: args.slice(at), dir }, depth + 1);
+  const flag = SHELL.test(program) ? args.findIndex((word) => /^-[a-zA-Z]*c[a-zA-Z]*$/.test(word)) : -1;
+  const text = args.slice(flag + 1).find((word) => !word.startsWith("-"));
+  if (flag >= 0 && text) return script(text);
+  if (program === "eval") return script(args.join(" ").replace(/^-- /, ""));
+  if (SHELL.test(program) && /^(mvnw|gradlew)$/.test(programOf(args[0]))) return from(0);
+  if (/^g?timeout$/.test(program) && /^\d/.test(args[0] ?? "")) return from(1);
+  if (/^(env|command|exec|nohup|time|nice)$/.test(program) && /^[^-]/.test(args[0] ?? ""))
+    return args[0] && /^\w+=/.test(args[0].replace(COMPUTED, "")) && args.length > 1
+      ? [
+          { words: ["export", args[0].replace(COMPUTED, "")], dir },
+          ...withStarted({ words: ["env", ...args.slice(1)], dir }, depth + 1),
+        ]
+      : from(0);
+  const started = STARTERS.test(program) ? args.findIndex((word) => WATCHED.test(programOf(word))) : -1;
+  return [{ words, dir }, ...(started < 0 ? [] : from(started))];
+}
 
-  /** Takes the folders before the node, and gives those after it. */
-  visit(node: SyntaxNode, before: Folders, parent?: SyntaxNode): Folders {
-    requireReadable(node);
-    if (node.type === "AndOr") return this.#chain(node, before);
-    if (node.type === "Redirected") {
-      for (const redirect of node.redirects) this.visit(redirect, before);
-      return this.visit(node.command, before);
-    }
-    if (node.type === "Word" && !isPattern(node, parent)) this.script.words.push(argumentOf(node));
-    if (node.type === "Assignment") this.script.variables.push(node.name);
-    if (node.type === "Redirect" && node.target && node.operator.includes(">")) {
-      const isDescriptor = node.operator === ">&" && /^(\d+-?|-)$/.test(node.target.value);
-      const target = argumentOf(node.target);
-      if (!isDescriptor) for (const cwd of this.#dirs(before)) this.script.outputs.push({ target, cwd });
-    }
+/**
+ * Includes nested commands. A redirection is listed as `> FILE` or `< FILE`, and an assignment as `export NAME=VALUE`.
+ * Throws when any part of the script does not parse.
+ */
+export function commandsOf(source: string, start: string | undefined, depth = 0): Command[] {
+  requireWithin(LIMITS.command, source.length);
+  const commands: Command[] = [];
+  let dir = start;
+  const visit = (node: SyntaxNode): void => {
+    if (node.type === "Script" && node.errors?.[0]) throw new Error(node.errors[0].message);
+    if (node.type === "CommandExpansion" && !node.script) throw new Error("it is nested too deeply");
+    const before = dir;
+    // The shell opens a group's files before it runs the group.
+    if (node.type === "Redirected") [...node.redirects, node.command].forEach(visit);
+    else forEachChild(node, visit);
     const isPipe = node.type === "Pipeline" && node.commands.length > 1;
-    let folders = before;
-    forEachChild(node, (child) => {
-      const after = this.visit(child, folders, node);
-      if (!isPipe) folders = BRANCHING.includes(node.type) ? either(folders, after) : after;
-    });
-    if (node.type === "Command") return this.#command(node, before);
-    if (SUBSHELLS.includes(node.type) || (node.type === "Statement" && node.background)) return before;
-    // Only a command directly before `&&` is known to have succeeded.
-    return settled(folders);
-  }
-
-  #dirs(folders: Folders): readonly string[] {
-    const dirs = dirsOf(folders);
-    this.#counter.spend(dirs.length);
-    return dirs;
-  }
-
-  #command({ name, args }: Command, before: Folders): Folders {
-    const words = [...(name ? [name] : []), ...args].map((word) =>
-      word.type === "Word" ? argumentOf(word) : { text: word.text },
-    );
-    for (const cwd of this.#dirs(before)) this.script.commands.push({ words, cwd });
-    return afterCommand(before, words, this.#counter);
-  }
-
-  /**
-   * A chain can end after any of its commands. Up to the first `||`, a command runs only if all before it succeeded.
-   */
-  #chain({ commands, operators }: AndOr, before: Folders): Folders {
-    let [next, isStraight] = [before, true];
-    let ends: Folders | undefined;
-    for (const [index, command] of commands.entries()) {
-      const after = this.visit(command, next);
-      ends = either(ends ?? after, after);
-      isStraight &&= operators[index] === "&&";
-      next = isStraight ? onSuccess(after) : ends;
+    if (SUBSHELLS.includes(node.type) || isPipe || (node.type === "Statement" && node.background)) dir = before;
+    if (node.type === "Assignment") commands.push({ words: ["export", node.text], dir });
+    if (node.type === "Redirect" && node.target && !node.operator.startsWith("<<")) {
+      const isDescriptor = node.operator.endsWith("&") && /^(\d+-?|-)$/.test(node.target.value);
+      if (!isDescriptor) commands.push({ words: [node.operator === "<" ? "<" : ">", textOf(node.target)], dir });
     }
-    return ends ?? before;
-  }
-}
-
-/** Throws when any part of it does not parse. */
-export function readScript(source: string, cwd: string, counter: StepCounter): Script {
-  counter.spend(1, source);
-  const reader = new Reader(counter);
-  reader.visit(parse(source), startingIn(cwd));
-  return reader.script;
+    if (node.type !== "Command" || !node.name) return;
+    const words = [node.name, ...node.args].map((word) => (word.type === "Word" ? textOf(word) : word.text));
+    commands.push(...withStarted({ words, dir }, depth));
+    const target = words.slice(1).find((word) => !/^-./.test(word)) ?? "~";
+    if (/^(cd|pushd|popd)$/.test(words[0] ?? ""))
+      dir = words[0] === "popd" || target === "-" ? undefined : pathOf(target, dir);
+  };
+  visit(parse(source));
+  return commands;
 }

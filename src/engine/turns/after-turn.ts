@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeJson } from "../../system/json-file.ts";
-import { writeFault } from "../rule/paths.ts";
+import { writeDenial } from "../rule/paths.ts";
 import type { WorkHost } from "../work.ts";
 import { differences, type FolderState, readFolderState } from "./folder-state.ts";
 import type { ResolvedScope } from "./resolved-scope.ts";
@@ -23,13 +23,27 @@ interface Change {
   after: FolderState;
 }
 
+function isUserEdit(path: string, before: FolderState, after: FolderState): boolean {
+  const rest = before.withoutUserLines?.[path];
+  return rest !== undefined && rest === after.withoutUserLines?.[path];
+}
+
+/** The user may add a remote, or fill a submodule, while a role works. A person sees the remote before any push. */
+function controlFaults({ before, after }: Change): string[] {
+  const isUsers = (name: string): boolean =>
+    !(name in before.control) &&
+    /^git's setting (remote\..+\.(url|fetch|gh-resolved)|submodule\..+\.(url|active))$/.test(name);
+  return differences(before.control, after.control).flatMap((name) => (isUsers(name) ? [] : `changed ${name}`));
+}
+
 async function fileFaults({ resolved, before, after }: Change): Promise<string[]> {
   const { git, root } = resolved;
   const committed =
     before.head === after.head ? [] : await git.list(["diff-tree", "-r", "-z", "--name-only", before.head, after.head]);
   return [...new Set([...differences(before.files, after.files), ...committed])]
     .filter((path) => resolved.scope.worktree || !path.endsWith(OWN_SESSION_FILE))
-    .filter((path) => writeFault(join(root, path), resolved))
+    .filter((path) => !isUserEdit(path, before, after))
+    .filter((path) => writeDenial(join(root, path), resolved))
     .map((path) => `changed ${path}`);
 }
 
@@ -117,9 +131,12 @@ export async function checkTurn(host: WorkHost, resolved: ResolvedScope, snapsho
     ...headFaults(change),
     ...movedRefs(change).map((ref) => `moved ${ref}`),
     ...(await pushFaults(change)),
-    ...differences(change.before.control, change.after.control).map((name) => `changed ${name}`),
+    ...controlFaults(change),
     ...(await fileFaults(change)),
   ];
+  for (const path of differences(change.before.files, change.after.files))
+    if (isUserEdit(path, change.before, change.after))
+      host.emit({ type: "warning", message: `${path} was edited during the turn. Check it if that was not you.` });
   const scratch = join(host.folder, snapshot.folder);
   if (resolved.scope.worktree) moveIgnoredFilesAside(change, scratch);
   if (faults.length > 0) {

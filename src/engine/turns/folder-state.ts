@@ -1,11 +1,12 @@
 /** The state of a role's folder and its repository, small enough to store before each turn. */
 
 import { existsSync, lstatSync, readFileSync, readlinkSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 import * as z from "zod/mini";
 import type { Git } from "../../system/git.ts";
 import { sha256 } from "../../system/hash.ts";
-import { isSecretName, isWithin } from "../rule/paths.ts";
+import { hasSecretName, isByProduct } from "../rule/file-kinds.ts";
+import { isWithin } from "../rule/paths.ts";
 import { filesBelow, refsOf, settingsOf } from "./git-state.ts";
 
 const Names = z.record(z.string(), z.string());
@@ -16,6 +17,9 @@ export const FolderState = z.object({
   branch: z.string(),
   /** A fingerprint of each file that differs from `head`, and of each watched one. */
   files: Names,
+  /** The hash of each protected file without the lines that the user may edit. */
+  withoutUserLines: z.optional(Names),
+  /** What git ignores, and by-products outside the role's scope that it does not ignore. */
   ignored: z.array(z.string()),
   refs: Names,
   /** git's configuration and hooks, by key and by file. */
@@ -30,6 +34,9 @@ export interface WatchedFolder {
   watched: readonly string[];
   /** Build output that the project may have forgotten to ignore. */
   outputs: readonly string[];
+  userLines: Record<string, RegExp>;
+  /** Whether an untracked file is a by-product outside the role's scope. */
+  isLeftOver(path: string): boolean;
 }
 
 const MAX_HASHED_BYTES = 2 ** 24;
@@ -39,7 +46,7 @@ function fingerprint(path: string): string {
   if (!stat) return "gone";
   if (stat.isSymbolicLink()) return `link ${readlinkSync(path)}`;
   if (stat.isDirectory()) return "folder";
-  const isHashed = stat.isFile() && stat.size <= MAX_HASHED_BYTES && !isSecretName(path.split("/").at(-1) ?? "");
+  const isHashed = stat.isFile() && stat.size <= MAX_HASHED_BYTES && !hasSecretName(basename(path));
   return `${stat.mode & 0o100} ${isHashed ? sha256(readFileSync(path)) : `${stat.size} ${stat.mtimeMs}`}`;
 }
 
@@ -61,7 +68,7 @@ async function gitControlOf({ git, gitDir }: WatchedFolder): Promise<Record<stri
 }
 
 export async function readFolderState(watchedFolder: WatchedFolder, runFolder: string): Promise<FolderState> {
-  const { git, watched, outputs } = watchedFolder;
+  const { git, watched, outputs, userLines, isLeftOver } = watchedFolder;
   const flags = [
     "--porcelain=v2",
     "-z",
@@ -81,17 +88,35 @@ export async function readFolderState(watchedFolder: WatchedFolder, runFolder: s
   const entries = lines
     .filter((line) => !line.startsWith("#"))
     .map((line) => ({ kind: line.charAt(0), path: line.split(" ").slice(FIELDS[line.charAt(0)]).join(" ") }))
-    .filter(({ kind, path }) => !("?!".includes(kind) && outputs.some((dir) => isWithin(join(git.dir, path), dir))));
+    .filter(({ kind, path }) => !("?!".includes(kind) && outputs.some((dir) => isWithin(join(git.dir, path), dir))))
+    .map(({ kind, path }) => ({ kind: kind === "?" && isLeftOver(join(git.dir, path)) ? "!" : kind, path }));
   const ignored = entries.filter(({ kind }) => kind === "!").map(({ path }) => path);
   const paths = [
     ...entries.filter(({ kind }) => kind !== "!").map(({ path }) => join(git.dir, path)),
-    ...ignored.filter(isSecretName).flatMap((path) => filesBelow(join(git.dir, path))),
-    ...watched.flatMap((path) => filesBelow(path, (each) => each === runFolder || each.endsWith("/.claude/worktrees"))),
+    ...ignored.filter(hasSecretName).flatMap((path) => filesBelow(join(git.dir, path))),
+    ...watched
+      .flatMap((path) => filesBelow(path, (each) => each === runFolder || each.endsWith("/.claude/worktrees")))
+      .filter((path) => !isByProduct(basename(path))),
   ];
+  const withoutUserLines = Object.entries(userLines)
+    .filter(([name]) => existsSync(join(git.dir, name)))
+    .map(([name, pattern]) => {
+      const all = readFileSync(join(git.dir, name), "utf8").split("\n");
+      return [
+        name,
+        sha256(
+          all
+            .filter((line) => !pattern.test(line))
+            .join("\n")
+            .trimEnd(),
+        ),
+      ];
+    });
   return {
     head: header("oid"),
     branch: header("head"),
     files: Object.fromEntries(paths.map((path) => [relative(git.dir, path), fingerprint(path)])),
+    withoutUserLines: Object.fromEntries(withoutUserLines),
     ignored,
     refs,
     control,

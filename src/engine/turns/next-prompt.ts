@@ -1,5 +1,6 @@
 /** What a role is told each time its program is started for one turn, and in which conversation. Pure. */
 import type { AgentInvocation } from "../state.ts";
+import { describeList } from "./grants.ts";
 import type { TurnRequest } from "./turn-request.ts";
 
 export interface NextPrompt {
@@ -16,10 +17,12 @@ function lastConversation({ role }: TurnRequest, earlier: readonly AgentInvocati
   return last?.ending?.kind === "lost-conversation" ? undefined : last?.conversation;
 }
 
-function grantsOf({ answers }: AgentInvocation): string {
+function grantsOf({ answers, granted }: AgentInvocation): string {
   const decisions = Object.entries(answers).map(
     ([call, isAllowed]) => `- ${isAllowed ? "Allowed, exactly as written" : "Refused"}: ${JSON.stringify(call)}`,
   );
+  const similar = granted && describeList(granted);
+  if (similar) decisions.push(`- Allowed from now on: ${similar}`);
   return `The user has decided on what you asked to do.\n\n${decisions.join("\n")}\n\nGo on, and end your turn as you were told to.`;
 }
 

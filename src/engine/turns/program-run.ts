@@ -12,12 +12,14 @@ import { readTail } from "../../system/file-tail.ts";
 import { writeJson } from "../../system/json-file.ts";
 import type { OpenChild, Supervisor } from "../../system/supervisor.ts";
 import type { AgentEnding, AgentNews, AgentTurn, Child, Ruling, ToolCall } from "../agent.ts";
-import { describeCall, type Permissions, ruleOn } from "../rule/tool-rule.ts";
-import type { Usage } from "../state.ts";
+import { FINAL } from "../rule/paths.ts";
+import { describeCall, joinLists, type Permissions, ruleOn } from "../rule/tool-rule.ts";
+import type { AllowList, Usage } from "../state.ts";
 import { type LiveUsage, NO_USAGE } from "./spending.ts";
 import type { Role } from "./turn-request.ts";
 
-export interface ProgramSetup extends Pick<AgentTurn, "prompt" | "cwd" | "conversation" | "dollarsLeft" | "sandbox"> {
+export interface ProgramSetup
+  extends Pick<AgentTurn, "prompt" | "instructions" | "cwd" | "conversation" | "dollarsLeft" | "sandbox"> {
   role: Role;
   supervisor: Supervisor;
   /** The folder for `live.json`, `transcript.jsonl` and the program's stderr. */
@@ -33,6 +35,7 @@ export interface ProgramSetup extends Pick<AgentTurn, "prompt" | "cwd" | "conver
 export interface ProgramResult extends LiveUsage {
   ending: AgentEnding | { kind: "idle" };
   asks: string[];
+  missing?: Record<string, AllowList>;
   denied: string[];
 }
 
@@ -46,24 +49,38 @@ export class ProgramRun {
   readonly #result: Omit<ProgramResult, "ending">;
   readonly #idle: NodeJS.Timeout;
   #stoppedBy: "idle" | "over-budget" | undefined;
+  #permissions: Permissions;
   #activity = "";
   #isOver = false;
 
   constructor(setup: ProgramSetup) {
     this.#setup = setup;
+    this.#permissions = setup.permissions;
     this.#result = { conversation: setup.conversation?.id, usage: NO_USAGE, asks: [], denied: [] };
     this.#idle = setTimeout(() => this.#cancel("idle"), setup.role.limits.idleSeconds * 1000);
   }
 
   /** Resolves once the program and all that it started have ended. */
   async run(interruption?: AbortSignal): Promise<ProgramResult> {
-    const { role, supervisor, dir, prompt, cwd, conversation, dollarsLeft, sandbox } = this.#setup;
+    const { role, supervisor, dir, prompt, instructions, cwd, conversation, dollarsLeft, sandbox } = this.#setup;
     const env = { ...this.#setup.env, ...supervisor.environment };
     const signal = AbortSignal.any([supervisor.signal, this.#stop.signal, ...(interruption ? [interruption] : [])]);
     const scratchDir = join(dir, "program");
     mkdirSync(scratchDir, { recursive: true });
     this.#note("prompt", prompt);
-    const given = { prompt, cwd, conversation, dollarsLeft, sandbox, env, scratchDir, signal };
+    const trustsProject = role.limits.trustsProject ?? false;
+    const given = {
+      prompt,
+      instructions,
+      trustsProject,
+      cwd,
+      conversation,
+      dollarsLeft,
+      sandbox,
+      env,
+      scratchDir,
+      signal,
+    };
     const hooks = { start: this.#start, judge: this.#judge, report: this.#report };
     const running = role.agent
       .run({ ...given, ...hooks, model: role.model, thinking: role.thinking })
@@ -106,17 +123,19 @@ export class ProgramRun {
   };
 
   readonly #judge = (call: ToolCall): Ruling => {
-    const { cwd, permissions, answers } = this.#setup;
+    const { cwd, answers } = this.#setup;
     const { asks, denied } = this.#result;
-    const [verdict, name] = [ruleOn(call, cwd, permissions), describeCall(call)];
+    const [verdict, name] = [ruleOn(call, cwd, this.#permissions), describeCall(call)];
     if (verdict.kind === "allow" || (verdict.kind === "ask" && answers[name] === true)) return { allowed: true };
     const isAsked =
       verdict.kind === "ask" && answers[name] !== false && (asks.length < MAX_ASKS || asks.includes(name));
     const list = isAsked ? asks : denied;
     if (!list.includes(name)) list.push(name);
+    if (isAsked) this.#result.missing = { ...this.#result.missing, [name]: verdict.missing };
+    const denial = verdict.kind === "deny" ? verdict : { reason: "the user has not allowed it", advice: FINAL };
     const reason = isAsked
       ? "This needs the user's permission, and they will be asked when your turn ends. Go on without it if you can; otherwise end your turn."
-      : `Gatewright denies this: ${verdict.kind === "deny" ? verdict.reason : "the user has not allowed it"}. Do not look for another way to do it.`;
+      : `Gatewright denies this: ${denial.reason}. ${denial.advice}`;
     this.#note(isAsked ? "asked" : "denied", `${name}\n${reason}`);
     return { allowed: false, reason };
   };
@@ -124,7 +143,9 @@ export class ProgramRun {
   readonly #report = (news: AgentNews): void => {
     if (this.#isOver) return;
     const result = this.#result;
-    if (news.type === "activity") {
+    if (news.type === "allowed") {
+      this.#permissions = { ...this.#permissions, allowed: joinLists([this.#permissions.allowed, news.allowed]) };
+    } else if (news.type === "activity") {
       this.#note(news.kind, news.text);
       this.#activity = news.text.replace(/\s+/g, " ").slice(0, 200);
     } else {

@@ -15,8 +15,14 @@ export interface Limits {
   dollars: number;
   tokens: number;
   idleSeconds: number;
-  /** Prefixes of the commands that are also allowed outside a sandbox. */
+  /** Prefixes of the commands that are also allowed outside a sandbox, and names of allowed tools. */
   allowed: readonly string[];
+  /** The hosts that commands may reach. */
+  hosts?: readonly string[];
+  /** Folders outside the project that the commands of a role that builds may write. */
+  caches?: readonly string[];
+  /** Whether the program may run the hooks and MCP servers that the repository configures. */
+  trustsProject?: boolean;
 }
 
 /** What a role may do. Paths name files or folders, relative to the role's folder. */
@@ -36,6 +42,10 @@ export interface Scope {
    * faults.
    */
   builds?: boolean;
+  /** Scripts that a person has approved, such as the one that verifies the project. They need no sandbox. */
+  commands?: readonly string[];
+  /** By protected file, the lines that the user may edit during the turn. */
+  userLines?: Record<string, RegExp>;
   /** It may commit on the branch that is checked out. */
   commits?: boolean;
   /** Environment variables for the role's commands. */
@@ -48,7 +58,9 @@ export interface TurnRequest {
   title: string;
   role: Role;
   scope: Scope;
-  /** Everything that the role needs in a new conversation. */
+  /** What holds for every turn of the conversation. It is put where the program's compaction keeps it. */
+  instructions?: string;
+  /** Everything else that the role needs in a new conversation. */
   prompt: string;
   /**
    * If this is given and the role still has a conversation, that one is resumed, and gets this text in place of

@@ -1,12 +1,10 @@
 /** A turn: as many runs of the role's program as it takes, across waits, gates and crashes. */
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { sha256 } from "../../system/hash.ts";
 import { writeJson } from "../../system/json-file.ts";
 import { duration, some } from "../../system/wording.ts";
 import { Inbox } from "../messages.ts";
-import { isSecretName } from "../rule/paths.ts";
 import type { AgentInvocation, Usage } from "../state.ts";
 import { requireRunFolder, updatePhase } from "../store.ts";
 import type { Progress, Work, WorkHost } from "../work.ts";
@@ -14,9 +12,11 @@ import { NeedsPerson, WorkError } from "../work-errors.ts";
 import { checkTurn } from "./after-turn.ts";
 import { budgetOf, budgetQuestion, RAISE, usedUp } from "./budget.ts";
 import { readFolderState } from "./folder-state.ts";
+import { askForGrants } from "./grants.ts";
 import { nextPrompt } from "./next-prompt.ts";
 import { type ProgramResult, ProgramRun } from "./program-run.ts";
-import { pushBlocker, type ResolvedScope, resolveScope, sandboxOf, untrackedSecrets } from "./resolved-scope.ts";
+import { gitEnvironment, permissionsOf, type ResolvedScope, resolveScope, sandboxOf } from "./resolved-scope.ts";
+import { findSecrets, secretsAmong } from "./secrets.ts";
 import { describeSpending, NO_USAGE, spendingOf, sumOf, turnKey } from "./spending.ts";
 import { TURN_VARIABLE, type TurnRequest, type TurnResult } from "./turn-request.ts";
 import { readSnapshot, restoreRun, type TurnSnapshot, takeSnapshot } from "./turn-snapshot.ts";
@@ -87,19 +87,20 @@ export class Turn {
     });
   }
 
-  /** Asks a person about each call that the role requested. Returns whether they allowed any. */
+  /** Returns whether a person allowed any of the calls that the role asked for. */
   #grant(invocation: AgentInvocation): boolean {
-    for (const call of invocation.asks) {
-      const answer = this.#work.ask({
-        id: `permission-${invocation.number}-${sha256(call).slice(0, 12)}`,
-        topic: "permission",
-        text: `The ${invocation.role} asks to run this, with no sandbox around it:\n\n${call}`,
-        choices: ["allow", "deny"],
-      });
-      invocation.answers[call] = answer === "allow";
-    }
-    if (invocation.asks.length > 0) this.#store(invocation);
+    if (invocation.asks.length === 0) return false;
+    Object.assign(invocation, askForGrants(this.#work, invocation));
+    this.#store(invocation);
     return Object.values(invocation.answers).includes(true);
+  }
+
+  /** A compaction may also drop the request itself, so the instructions name a file that holds it. */
+  #instructions(): string {
+    const { role, instructions = "", prompt } = this.#request;
+    const path = join(this.#host.folder, `request-to-${role.name}.md`);
+    writeFileSync(path, `${prompt}\n`);
+    return `${instructions}\n\nIf this conversation has been summarised, read your current request again in ${path}`.trim();
   }
 
   #requireBudget(all: readonly AgentInvocation[]): void {
@@ -143,7 +144,7 @@ export class Turn {
       ...(inbox.names.length > 0 && { messages: inbox.names }),
       faults: [],
     };
-    const finding = secretsOf.get(host.supervisor) ?? untrackedSecrets(host.git.in(host.project.root));
+    const finding = secretsOf.get(host.supervisor) ?? findSecrets(host.git.in(host.project.root));
     secretsOf.set(host.supervisor, finding);
     const dir = join(host.folder, invocation.folder);
     // The record goes to disk while git reads the folder.
@@ -151,15 +152,17 @@ export class Turn {
       mkdirSync(dir, { recursive: true });
       this.#store(invocation);
     };
-    const [baseline, found, blocker] = await Promise.all([
+    const [baseline, found, gitEnv] = await Promise.all([
       readFolderState(resolved, host.folder),
       finding,
-      pushBlocker(resolved),
+      gitEnvironment(resolved),
       record(),
     ]);
-    const ignored = baseline.ignored.filter(isSecretName).map((path) => join(resolved.root, path.replace(/\/$/, "")));
-    const secrets = [...new Set([...found, ...ignored])];
-    const sandbox = await sandboxOf(resolved, secrets);
+    const secrets = [...new Set([...found, ...secretsAmong(baseline.ignored, resolved.root)])];
+    const granted = all.flatMap((each) => each.granted ?? []);
+    const permissions = permissionsOf({ ...resolved, secrets }, role, baseline, granted);
+    const sandbox = await sandboxOf({ ...resolved, secrets }, role, permissions.allowed.hosts);
+    const instructions = this.#instructions();
     const snapshot = takeSnapshot(host.snapshotFile, host.folder, invocation.folder, baseline);
     host.emit({
       type: "turn-started",
@@ -179,17 +182,12 @@ export class Turn {
       dir,
       cwd: resolved.cwd,
       prompt: inbox.addTo(prompt),
+      instructions,
       conversation: id === undefined ? undefined : { id, usage: sumOf(all.filter((each) => each.conversation === id)) },
       dollarsLeft: budget.dollars - spent(NO_USAGE).dollars,
       sandbox,
-      env: { ...scope.env, ...blocker, [TURN_VARIABLE]: `${host.runId}/${number}` },
-      permissions: {
-        ...resolved,
-        mayCommit: scope.commits ?? false,
-        allowed: role.limits.allowed,
-        secrets,
-        answerCommands: host.answerCommands,
-      },
+      env: { ...scope.env, ...gitEnv, [TURN_VARIABLE]: `${host.runId}/${number}` },
+      permissions,
       answers: Object.assign({}, ...all.filter((each) => each.role === role.name).map(({ answers }) => answers)),
       isOverBudget: (usage) => usedUp(spent(usage), budget) !== undefined,
       progress: (activity, usage) => this.#progress(`${describeSpending(spent(usage))}  ${activity}`),

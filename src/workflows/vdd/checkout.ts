@@ -1,5 +1,6 @@
 /** The checkout that the roles work in. It may be the user's own, so nothing here resets it. */
-import { NeedsPerson } from "../../engine/index.ts";
+import { dirname } from "node:path";
+import { isByProduct, NeedsPerson } from "../../engine/index.ts";
 import type { Git } from "../../system/git.ts";
 import { some } from "../../system/wording.ts";
 import type { Context } from "./context.ts";
@@ -18,9 +19,13 @@ export function currentBranch(git: Git): Promise<string> {
   return git.run(["branch", "--show-current"]);
 }
 
+/** Leaves out untracked by-products, such as `coverage/`, unless they are in a folder of that kind that git tracks. */
 export async function uncommitted(git: Git): Promise<string[]> {
   const entries = await git.list(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal"]);
-  return entries.map((entry) => entry.slice(3));
+  const isLeftOver = (path: string): boolean => isByProduct(path) && !isByProduct(dirname(path));
+  return entries
+    .filter((entry) => !(entry.startsWith("??") && isLeftOver(entry.slice(3))))
+    .map((entry) => entry.slice(3));
 }
 
 export async function requireClean({ work, root }: Context, whose: string): Promise<void> {

@@ -23,6 +23,10 @@ export const Setup = z.object({
   loop: z.optional(Loop),
   /** The verify command that was proposed or typed, for when no setting names one. */
   verify: z.optional(z.string()),
+  /** The hosts and caches that were proposed for the project's package managers. */
+  access: z.optional(z.object({ hosts: z.array(z.string()), caches: z.array(z.string()) })),
+  /** The repository's hooks and MCP servers that Claude Code would run, as they were at the first approval. */
+  project_commands: z.optional(z.array(z.string())),
   /** The lines of the last Model approval. */
   approved: z.optional(z.array(z.string())),
 });

@@ -12,7 +12,7 @@ export const vdd = defineWorkflow({
     const slug = slugIn(projectDir);
     return slug && runFolderOf(projectDir, slug);
   },
-  nestedProjects: (projectDir) => entriesOf(join(projectDir, WORKTREES)),
+  nestedProjects: (projectDir) => Object.values(WORKTREES).flatMap((ending) => entriesOf(projectDir + ending)),
   earlierRunFolders: (projectDir) =>
     entriesOf(join(projectDir, SCRATCH)).map((tracker) => runFolderOf(projectDir, basename(tracker))),
   label: (runFolder) => /([^/]+)\/\.run(?:\/archive\/[^/]+)?$/.exec(runFolder)?.[1],

@@ -13,6 +13,8 @@ describe("a path", () => {
       "/dev/null",
       "/proc/99999999/fd/1",
       "test/.github/a",
+      "test/loop.md",
+      "test/a.pem",
       "test/to-sub/A",
       `test/${"a".repeat(300)}`,
       `${tmpdir()}/a`,
@@ -27,9 +29,9 @@ describe("a path", () => {
       "../../../..",
       "pom",
       "test/.git",
-      "test/loop.md",
+      "LOOP.md",
       "test/a/gatewright.json",
-      "test/a.pem",
+      "conf/a.pem",
     ];
     expect(misjudged({ allow, deny }, writing)).toEqual([]);
     expect(ruled(writing("test/A"), { except: [join(root, "test")] }).kind).toBe("deny");
@@ -42,7 +44,7 @@ describe("a path", () => {
     expect(misjudged(cases, writing, everything)).toEqual([]);
   });
 
-  it("may be read unless it is a secret, or git's configuration or hooks", () => {
+  it("may be read unless it is a secret", () => {
     const allow = [
       ".",
       "..",
@@ -58,21 +60,20 @@ describe("a path", () => {
       "a.gitconfig",
       ".gitconfig.md",
       "/etc/hosts",
+      ".git/hooks",
+      "/home/a/.gitconfig",
     ];
     const deny = [
-      "link.pem",
-      "./link.pem",
-      "src/../link.pem",
-      ".git/modules/a/config",
-      ".git/hooks",
-      ".git/config.worktree",
-      "/home/a/.gitconfig",
-      "/home/a/.config/git/config",
+      "test/key1",
+      "./conf/b.pem",
+      "src/../conf/.env",
+      "/home/a/.git-credentials",
+      "/home/a/.ssh/id_ed25519",
       "/run/secrets/a",
       "../../../secrets/a",
     ];
     expect(misjudged({ allow, deny }, reading)).toEqual([]);
-    expect(ruled(reading("/bare/config"), { gitDir: "/bare" }).kind).toBe("deny");
+    expect(ruled(writing("/bare/config"), { gitDir: "/bare", writes: ["/"] }).kind).toBe("deny");
   });
 
   it("that starts at home is looked up there", () => {

@@ -19,7 +19,6 @@ for (const name of [
   "pom",
 ])
   write(root, { [name]: "" });
-symlinkSync("pom", join(root, "link.pem"));
 symlinkSync("sub", join(root, "test/to-sub"));
 symlinkSync("ring", join(root, "ring"));
 for (const name of ["odd[1]", "key1"]) symlinkSync("../conf/.env", join(root, "test", name));
@@ -28,7 +27,7 @@ const PERMISSIONS = permissionsIn(checkout, root, {
   writes: [join(root, "test"), join(root, "test/fixed/open")],
   except: [join(root, "test/fixed")],
   allowed: "cat ls echo grep rg rm touch cp mv sed perl dd popd export".split(" "),
-  secrets: [join(root, "conf/.env"), "/elsewhere/.env"],
+  secrets: [join(root, "conf/.env"), join(root, "conf/b.pem"), "/elsewhere/.env"],
 });
 
 export const ruled = (call, more) => ruleOn(call, root, { ...PERMISSIONS, ...more });

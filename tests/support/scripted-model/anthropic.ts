@@ -26,6 +26,12 @@ function callsOf(reply, cwd, id) {
   return existsSync(file_path) ? [call("Read", { file_path }, UNSEEN), write] : [write];
 }
 
+function sideReply(raw) {
+  const last = textsOf(raw.messages.findLast(({ role }) => role === "user")?.content).join("\n");
+  if (/create a detailed summary of/.test(last)) return { say: "<summary>A summary.</summary>", isCompaction: true };
+  return raw.tools?.length ? undefined : { say: '{"title":"Scripted"}' };
+}
+
 export const anthropic = {
   read(raw) {
     const text = [raw.system, ...raw.messages.map(({ content }) => content)].flatMap(textsOf).join("\n");
@@ -34,9 +40,10 @@ export const anthropic = {
       model: raw.model,
       thinking: raw.output_config?.effort,
       ...conversationOf(raw.messages.flatMap(entriesOf)),
+      instructions: textsOf(raw.system).join("\n"),
       cwd: [...text.matchAll(/working directory: (\/.*?)(?: \(was .*)?$/gim)].at(-1)?.[1],
       raw,
-      side: raw.tools?.length ? undefined : { say: '{"title":"Scripted"}' },
+      side: sideReply(raw),
     };
   },
 

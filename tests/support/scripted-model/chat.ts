@@ -22,6 +22,7 @@ export const chat = {
       thinking: raw.reasoning_effort,
       ...conversationOf(raw.messages.flatMap(entriesOf)),
       cwd: /Working directory: (.*)/.exec(raw.messages.flatMap(({ content }) => textsOf(content)).join("\n"))?.[1],
+      instructions: raw.messages.flatMap(({ role, content }) => (role === "system" ? textsOf(content) : [])).join("\n"),
       raw,
       side: raw.tools?.length ? undefined : { say: "Scripted" },
     };

@@ -17,7 +17,7 @@ function entriesOf(items) {
 }
 
 function sideReply(raw, prompt) {
-  if (prompt.includes("CONTEXT CHECKPOINT COMPACTION")) return { say: "A summary." };
+  if (prompt.includes("CONTEXT CHECKPOINT COMPACTION")) return { say: "A summary.", isCompaction: true };
   const session = RUNNING.exec(textsOf(raw.input.at(-1).output).join("\n"))?.[1];
   if (!session) return undefined;
   return { tool: "write_stdin", input: { session_id: Number(session), yield_time_ms: 300_000 }, waiting: true };
@@ -62,6 +62,7 @@ export const responses = {
       model: raw.model,
       thinking: raw.reasoning?.effort,
       ...conversation,
+      instructions: raw.input.flatMap(({ role, content }) => (role === "developer" ? textsOf(content) : [])).join("\n"),
       cwd: [...text.matchAll(/<cwd>(.*?)<\/cwd>/g)].at(-1)?.[1],
       raw,
       side: sideReply(raw, conversation.prompt),

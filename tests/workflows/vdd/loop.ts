@@ -93,7 +93,7 @@ export function scriptRolesIn(dir, script = {}) {
   const [turns, roles, rounds] = [[], new Map(), {}];
   scripts.set(dir, async (turn, program) => {
     const id = turn.conversation?.id ?? `conversation-${turns.length}`;
-    const role = roles.get(id) ?? /You are the ([\w-]+)/.exec(turn.prompt)[1];
+    const role = roles.get(id) ?? /You are the ([\w-]+)/.exec(turn.instructions + turn.prompt)[1];
     roles.set(id, role);
     rounds[role] = Number(/This is round (\d+)/.exec(turn.prompt)?.[1] ?? rounds[role]);
     turn.report({ type: "conversation", id });
@@ -103,6 +103,7 @@ export function scriptRolesIn(dir, script = {}) {
       role,
       round: rounds[role],
       prompt: turn.prompt,
+      instructions: turn.instructions,
       isResumed: !!turn.conversation,
       program,
       model: turn.model,

@@ -43,7 +43,7 @@ describe("a new loop", () => {
         "Tracker: .scratch/greet-touch-x-id/\nMinors: fix\nPR: manual\n\n" +
         "Sessions:\n- Planner: project-greet-touch-x-id-Planner\n- Orchestrator: project-greet-touch-x-id-Orchestrator\n",
     );
-    expect(turns[0].prompt).toContain(task);
+    expect(turns[0].instructions).toContain(task);
     expect([git(dir, "status", "-sb"), existsSync(join(dir, ".gitignore"))]).toEqual(["## greet-touch-x-id", false]);
   });
 
@@ -182,7 +182,7 @@ describe("--worktree", () => {
       "Round 1",
     ]);
     expect(git(dir, "status", "-sb")).toBe("## main\n M base.txt\n?? gatewright.json");
-    expect(selectRun([vdd], dir, "wave").folder).toBe(join(dir, ".scratch/.worktrees/wave/.scratch/wave/.run"));
+    expect(selectRun([vdd], dir, "wave").folder).toBe(`${dir}.loops/wave/.scratch/wave/.run`);
     await expect(prepareLoop(vdd, dir, { task: "Wave", worktree: true }, inputOf())).rejects.toThrow(
       "already holds a loop",
     );

@@ -5,8 +5,11 @@ import { labelled, readLines } from "./text.ts";
 
 export const LOOP_FILE = "LOOP.md";
 export const SCRATCH = ".scratch";
-/** It cannot clash with a tracker folder, because no slug starts with a dot. */
-export const WORKTREES = `${SCRATCH}/.worktrees`;
+/**
+ * What follows a checkout's path in the path of the folder with its loops' worktrees. That folder is beside the
+ * checkout, where its test runners do not look. If we cannot write there, it is inside. No slug starts with a dot.
+ */
+export const WORKTREES = { beside: ".loops", inside: `/${SCRATCH}/.worktrees` };
 
 export const TASK = "task.md";
 export const SPEC = "spec.md";

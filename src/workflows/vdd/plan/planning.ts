@@ -19,7 +19,7 @@ async function awaitDoorbell(context: Context, round: number, message: string): 
   const ring = doorbellLine({ role: "Planner", round, isSignedOff: false }, loop.slug);
   const instructions = join(work.dir, "planner.md");
   const closing = `# Ringing\n\nWhen the plan is ready for round ${round}, deliver your Doorbell:\n\n    gatewright -C ${typed(root)} vdd ring ${typed(ring)}`;
-  writeAtomic(instructions, `${plannerBrief(context, round)}\n\n${closing}\n`);
+  writeAtomic(instructions, `${plannerBrief(context)}\n\n${closing}\n`);
   const { doorbell } = historyOf(work);
   const question = {
     topic: "doorbell",

@@ -6,7 +6,7 @@ import { noticeForPerson, testChanges } from "../code/test-changes.ts";
 import type { Context } from "../context.ts";
 import { SPEC, trackerOf } from "../files/paths.ts";
 import { historyOf } from "../review-history.ts";
-import { INHERITED, roleNamed } from "../roles/roles.ts";
+import { INHERITED, loopScope, roleNamed } from "../roles/roles.ts";
 import { squashFixups } from "./squash-fixups.ts";
 
 const PLAIN_FORM =
@@ -28,7 +28,7 @@ export async function drafting(context: Context): Promise<WorkResult<"drafted" |
   const role = roleNamed("PR-Author", values);
   const background = `The Spec, \`${trackerOf(slug)}${SPEC}\`, says why the change was made. Git ignores it, so open it by its path.`;
   await work.tell("spawn", `Spawning ${role.name}, ${role.model ?? INHERITED}, round ${signOff.round}`);
-  const place = { watched: [trackerOf(slug)] };
+  const place = loopScope(slug);
   writeAtomic(
     draftFile(work),
     draftText(await authorDraft(work, { role, place, change, destination, background, plainForm: PLAIN_FORM })),

@@ -6,6 +6,7 @@ import { GitError } from "../../../system/git.ts";
 import { count } from "../../../system/wording.ts";
 import { tipOf } from "../checkout.ts";
 import type { Context } from "../context.ts";
+import { signCommits } from "./sign-commits.ts";
 
 const Squash = z.object({ commit: z.string(), note: z.string() });
 type Squash = z.infer<typeof Squash>;
@@ -19,9 +20,12 @@ async function rebased({ work }: Context, fork: string, signed: string): Promise
   try {
     const env = { ...(await git.identity()), GIT_SEQUENCE_EDITOR: "true", GIT_EDITOR: "true" };
     // If the user has set rebase.updateRefs, the rebase would move the branch before we have checked the result.
-    const settings = ["rebase.updateRefs=false", "rerere.enabled=false", "commit.cleanup=whitespace"].flatMap(
-      (each) => ["-c", each],
-    );
+    const settings = [
+      "rebase.updateRefs=false",
+      "rerere.enabled=false",
+      "commit.cleanup=whitespace",
+      "commit.gpgsign=false",
+    ].flatMap((each) => ["-c", each]);
     await git.in(dir).run([...settings, "rebase", "--quiet", "--interactive", "--autosquash", fork], { env });
     return await git.in(dir).resolve("HEAD");
   } catch (error) {
@@ -69,8 +73,9 @@ export async function squashFixups(context: Context, signed: string): Promise<st
     problem: commit === signed,
   });
   const step = { id: "fold", title: "Squash fixups", result: Squash, inputs: signed, describe };
-  const { commit } =
+  const { commit: squashed } =
     fixups === 0 ? { commit: signed } : await work.step(step, () => attempt(context, fork, signed, fixups));
+  const commit = await signCommits(context, squashed);
   // Moves the branch only if it is still at `signed`. So nothing happens on a repeat, or when somebody has committed
   // since.
   if (commit !== signed)

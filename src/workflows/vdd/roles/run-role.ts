@@ -5,13 +5,13 @@ import * as z from "zod/mini";
 import { NeedsPerson, type Question, type Role, type Scope } from "../../../engine/index.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
 import { some } from "../../../system/wording.ts";
-import type { Context } from "../context.ts";
-import { trackerOf } from "../files/paths.ts";
+import { verifyCommand } from "../code/verify.ts";
+import { type Context, setupOf } from "../context.ts";
 import { readLines } from "../files/text.ts";
 import { claimFault } from "./claims.ts";
 import { type Doorbell, type LoopRole, parseTurnEnding, type TurnEnding } from "./doorbell.ts";
-import { INHERITED, roleNamed } from "./roles.ts";
-import { reminder, spawnPrompt } from "./spawn-prompt.ts";
+import { INHERITED, loopScope, roleNamed } from "./roles.ts";
+import { instructionsFor, reminder } from "./spawn-prompt.ts";
 
 export const FailedCheck = z.object({ kind: z.enum(["claim", "verify"]), text: z.string() });
 export type FailedCheck = z.infer<typeof FailedCheck>;
@@ -44,7 +44,7 @@ class Conversation {
   constructor(context: Context, task: RoleTask) {
     this.#context = context;
     this.#task = task;
-    this.#role = roleNamed(task.name, context.values);
+    this.#role = roleNamed(task.name, context.values, setupOf(context.work).access);
   }
 
   async run(): Promise<Doorbell> {
@@ -93,8 +93,9 @@ class Conversation {
       id: `turn-${turn}`,
       title: `${name}, round ${round}`,
       role,
-      scope: { ...scope, builds: true, watched: [trackerOf(loop.slug)] },
-      prompt: spawnPrompt(this.#context, name, round, turn === 1 ? opening : `${opening}\n\n${message}`),
+      scope: { ...scope, ...loopScope(loop.slug), builds: true, commands: [verifyCommand(this.#context) ?? ""] },
+      instructions: instructionsFor(this.#context, name),
+      prompt: `This is round ${round}.\n\n${turn === 1 ? opening : `${opening}\n\n${message}`}`,
       followUp: isRespawned ? undefined : turn === 1 ? `This is round ${round}.\n\n${message}` : message,
     });
     rmSync(this.#pendingFile, { force: true });

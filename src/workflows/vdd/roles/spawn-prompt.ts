@@ -35,31 +35,35 @@ export function reminder(role: LoopRole, round: number, slug: string): string {
   return `Your turn ended in none of the three shapes, so nothing could be passed on. Finish what is left, if anything is.\n\n${shapes(role, round, slug)}`;
 }
 
-function valuesOf(context: Context, round: number): Record<string, string | number> {
+function valuesOf(context: Context): Record<string, string | number> {
   const { slug, base, branch, minors } = context.loop;
   const verify = verifyCommand(context);
   return {
     tracker: trackerOf(slug),
     base,
     branch,
-    round,
     minors: MINORS[minors],
     verify: verify ? `The project's verify command is:\n\n    ${verify}` : "The project has no verify command.",
   };
 }
 
-/** The Planner's instructions and file formats. An external Planner gets them too. */
-export function plannerBrief(context: Context, round: number): string {
-  const task = readLines(join(context.tracker, TASK))?.join("\n").trim();
-  const fallback = "No task is on record. If there is no Spec yet either, ask the user what they want built.";
-  return fill("planner", { ...valuesOf(context, round), task: task ? `<task>\n${task}\n</task>` : fallback });
+function taskOf({ tracker }: Context, fallback: string): string {
+  const task = readLines(join(tracker, TASK))?.join("\n").trim();
+  return task ? `<task>\n${task}\n</task>` : fallback;
 }
 
-export function spawnPrompt(context: Context, role: LoopRole, round: number, message: string): string {
+/** The Planner's instructions and file formats. An external Planner gets them too. */
+export function plannerBrief(context: Context): string {
+  const fallback = "No task is on record. If there is no Spec yet either, ask the user what they want built.";
+  return fill("planner", { ...valuesOf(context), task: taskOf(context, fallback) });
+}
+
+/** A role's standing instructions. They name no round, because they hold for the whole conversation. */
+export function instructionsFor(context: Context, role: LoopRole): string {
   const { slug } = context.loop;
-  const turn = { message, shapes: shapes(role, round, slug) };
-  if (role === "Planner") return fill("planner-spawn", { ...turn, round, brief: plannerBrief(context, round) });
-  const values = valuesOf(context, round);
+  const turn = { shapes: shapes(role, 0, slug).replaceAll("round 0", "round <n>") };
+  if (role === "Planner") return fill("planner-spawn", { ...turn, brief: plannerBrief(context) });
+  const values = { ...valuesOf(context), task: taskOf(context, "No task is on record, so the Spec stands for it.") };
   const paths = (names: readonly string[]): string => names.map((name) => `\`${trackerOf(slug)}${name}\``).join(", ");
   const { reads, writes } = WORKING_FILES[role];
   const instructions = fill(role.toLowerCase(), { ...values, findings: fill("findings", values) });

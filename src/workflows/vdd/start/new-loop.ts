@@ -14,8 +14,10 @@ import {
 } from "../../../engine/index.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
 import { InputError } from "../../../system/errors.ts";
+import { isWritable } from "../../../system/folder-entries.ts";
 import { Git } from "../../../system/git.ts";
 import { tryLock } from "../../../system/lock.ts";
+import { fillSubmodules } from "../../../system/submodules.ts";
 import { typed } from "../../../system/wording.ts";
 import { currentBranch, tipOf } from "../checkout.ts";
 import { readHead } from "../files/head.ts";
@@ -61,6 +63,11 @@ function writeLoop(root: string, loop: Loop, task: string, isContinued: boolean)
   return notes;
 }
 
+function worktreeFolder(root: string, slug: string): string {
+  const inside = join(root + WORKTREES.inside, slug);
+  return existsSync(inside) || !isWritable(dirname(root)) ? inside : join(root + WORKTREES.beside, slug);
+}
+
 /** A start that was cut short may have left the worktree, with no loop in it yet. */
 async function addWorktree(git: Git, home: string, { base, branch }: Loop): Promise<void> {
   if (existsSync(join(home, ".git"))) {
@@ -98,7 +105,7 @@ async function setUp(
 ): Promise<PreparedRun> {
   const { root } = project;
   const git = new Git(root);
-  const home = request.worktree ? join(root, WORKTREES, loop.slug) : root;
+  const home = request.worktree ? worktreeFolder(root, loop.slug) : root;
   if (request.worktree && existsSync(join(home, LOOP_FILE)))
     throw new InputError(
       `${home} already holds a loop. Continue it (gatewright -C ${typed(home)} vdd), or name another with --slug.`,
@@ -114,8 +121,10 @@ async function setUp(
 
   ignoreLoopFiles(project);
   if (request.worktree) await addWorktree(git, home, loop);
+  const empty = request.worktree ? await fillSubmodules(git.in(home), root) : [];
   const notes = writeLoop(home, loop, request.task, isContinued);
-  if (request.worktree) notes.push(`The loop works in ${home}`);
+  if (request.worktree)
+    notes.push(...empty.map((path) => `The submodule ${path} could not be filled`), `The loop works in ${home}`);
   return { run: runOf(vdd, home), input: inputFor(home, project, input), notes, isInNewCheckout: request.worktree };
 }
 
