@@ -156,6 +156,11 @@ describe("the count of open findings", () => {
     ["1. minor (open) a\n\nSummary: 0 blocker, 0 major, 1 minor open.\nNo open blockers remain.", [0, 0, 1]],
     ["- Blockers: 0\n- Major: none\n\n## Blockers\nNone found.\n## What I checked\n1. The tests pass", [0, 0, 0]],
     ["- blocker (open): it has no major or no minor version", [1, 0, 0]],
+    ["Title\nStatus: fixed\nSeverity: major\n\nTitle\nStatus: open\nSeverity: major", [0, 1, 0]],
+    ["**Title**\nSeverity: major\nStatus: fixed\n\nTitle\nSeverity: major", [0, 1, 0]],
+    ["## Blockers\n- None of the tests run\n- Nothing checks the token\n## Minor\nNothing found", [2, 0, 0]],
+    ["**Blocker** it leaks\n1. **Major** it hangs", [1, 1, 0]],
+    ["1. major (fixed) a\n\nStatus: approved", [0, 0, 0]],
     ["I checked:\n1. The high-level design\n2. That the file is open", [0, 0, 0]],
   ])("is right for %j", (text, [blocker, major, minor]) => {
     expect(readFindings(text.split("\n"))).toEqual({ open: { blocker, major, minor }, unclear: [] });
@@ -165,6 +170,8 @@ describe("the count of open findings", () => {
     ["Round 1\n\n1. The password is logged", [3]],
     ["```\na\n```\n1. medium (open) a\n2. medium (fixed) b", [4]],
     ["- It leaks\n  Severity: spicy\n- It hangs\n  Status: open", [1, 3]],
+    ["## Must fix\n- a\n## Blockers and majors\n- b", [2, 4]],
+    ["1. major (fixed) a\n\nFinding 1 (major) is not fixed.", [3]],
     ["1. major (partly fixed) a\n2. major (fixed?) b", [1, 2]],
     ["1. a\n   Severity: major\n   Status: disputed", [1]],
     ["1. major (fixed) a\n   Status: open", [1]],

@@ -39,12 +39,16 @@ const HEDGED = pattern(
 const HEADING = pattern(
   `^(?:(${STATE})\\b\\s*)?(?:(${SEVERITY})\\b\\s*)?(?:(?:findings?|issues?|problems?|severity|priority)\\s*)?(?:\\((?:(${STATE})|[\\w ]+)\\))?:?$`,
 );
+/** A heading over findings that does not give them one severity. */
+const VAGUE_HEADING = pattern(
+  `^(?:(?:must|should|to)[ -]fix|required changes|changes (?:required|requested)|(?:${SEVERITY}) ?(?:and|or|&|/|,) ?(?:${SEVERITY}))\\b`,
+);
 const AMOUNT = pattern(
   `\\b(\\d+|no) (?:(?:${OPEN}) )?(${SEVERITY})\\b|\\b(${SEVERITY})\\s*[:|]\\s*(\\d+|none)\\s*(?=[,.;|]|open|$)`,
   "g",
 );
 const OPEN_IN_PROSE = pattern(
-  `\\b(?:${OPEN}) (?:blocker|major|minor|critical)|\\b(?:blocker|major|minor|critical)s?(?: \\w+){0,3} \\(?(?:${OPEN})\\b`,
+  `\\b(?:${OPEN}) (?:blocker|major|minor|critical)|\\b(?:blockers?|majors?|minors?|critical|finding #?\\d+)(?: \\(?\\w+\\)?){0,3} \\(?(?:${OPEN})\\b`,
 );
 const SEVERITY_WORDS = SEVERITIES.map((severity) => ({ severity, words: pattern(`^(?:${NAMES[severity]})$`) }));
 const OPEN_WORD = pattern(`\\b(?:${OPEN})\\b`);
@@ -85,6 +89,7 @@ export function startsWithSeverity(text: string): boolean {
 
 /** What a heading such as "Blockers" or "Resolved findings" says of the findings below it. */
 export function ratingOfHeading(text: string): Rating | undefined {
+  if (VAGUE_HEADING.test(text)) return { severity: "unknown" };
   const [, before, severity, after] = HEADING.exec(text) ?? [];
   return before || severity || after
     ? { severity: severityNamed(severity), state: stateNamed(before ?? after) }
@@ -106,5 +111,5 @@ export function totalsOf(text: string): Partial<Record<Severity, number>> | unde
 
 /** Whether a sentence says that something is open, as in "One blocker is still open". */
 export function mentionsOpenFinding(text: string): boolean {
-  return OPEN_IN_PROSE.test(text) && !DENIAL.test(text) && !CLOSED_WORD.test(text);
+  return OPEN_IN_PROSE.test(text) && !DENIAL.test(text) && !CLOSED_WORD.test(text.replace(OPEN_WORD, ""));
 }

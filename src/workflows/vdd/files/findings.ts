@@ -31,6 +31,8 @@ export interface Findings {
 interface Item extends Rating {
   start: ReviewLine;
   section: Section;
+  /** The fields that lines of their own have given it. A field that comes again belongs to the next finding. */
+  fields: Rating;
 }
 
 interface Section extends Rating {
@@ -41,7 +43,10 @@ interface Section extends Rating {
 
 const TOP: Section = { level: 0, listsFindings: true };
 const NOTHING =
-  /^\(?(?:(?:there (?:are|is) )?(?:none|nothing)\b|n\/a|no (?:\w+ ){0,2}(?:finding|issue|blocker|major|minor)|all .*(?:fixed|resolved)|\W*$)/i;
+  /^\(?(?:(?:there (?:are|is) )?(?:none|nothing)(?:$|\s*[^\w\s]| (?:found|open|left|remain|blocking|new|here|in|this|to)\b)|n\/a|no (?:\w+ ){0,2}(?:finding|issue|blocker|major|minor)|all .*(?:fixed|resolved)|\W*$)/i;
+
+/** The status of the whole review, and not of a finding. */
+const VERDICT = /^status\s*:\s*(?:approved|signed off)/i;
 
 class Reader {
   readonly items: Item[] = [];
@@ -57,7 +62,7 @@ class Reader {
   read(line: ReviewLine): void {
     const totals = line.isNumbered ? undefined : totalsOf(line.text);
     if (totals) this.totals.push([line.number, totals]);
-    else if (this.#opensSection(line) || this.#addsField(line)) return;
+    else if (VERDICT.test(line.text) || this.#opensSection(line) || this.#addsField(line)) return;
     else if (this.#startsItem(line)) this.#start(line, ratingOf(line.text));
     else this.#readText(line);
   }
@@ -95,9 +100,11 @@ class Reader {
     const { severity, state } = fieldsOf(line.text);
     if (line.isNumbered || !/^(severity|priority|status|state)\s*:/i.test(line.text)) return false;
     const rating = { severity, state: state ?? ratingOf(line.text).state };
-    if (!item || (severity && item.severity && (item.severity !== severity || item.start.text.match(/^severity/i))))
-      this.#start(line, rating);
+    const isRepeated = severity ? item?.fields.severity : item?.fields.state;
+    if (!item || isRepeated || (severity && (item.severity ?? severity) !== severity))
+      this.#start(line, rating, rating);
     else {
+      item.fields = { severity: item.fields.severity ?? severity, state: item.fields.state ?? rating.state };
       item.severity ??= severity;
       if (rating.state) item.state = (item.state ?? rating.state) === rating.state ? rating.state : "unknown";
     }
@@ -116,8 +123,8 @@ class Reader {
     return isInside ? (isNumbered || !this.#item?.severity) && !!severity && !!state : !isDetail;
   }
 
-  #start(start: ReviewLine, rating: Rating): void {
-    this.#item = { ...rating, start, section: this.#section };
+  #start(start: ReviewLine, rating: Rating, fields: Rating = {}): void {
+    this.#item = { ...rating, start, section: this.#section, fields };
     if (rating.severity || rating.state || !NOTHING.test(start.text)) this.items.push(this.#item);
   }
 

@@ -19,6 +19,8 @@ export interface ReviewLine {
 const LABEL_LEVEL = 7;
 /** A finding is rated near its start, and the patterns that read it must stay quick. */
 const MAX_TEXT = 1000;
+/** Here only the bold type sets the severity off from the words after it. */
+const BOLD_SEVERITY = /\*\*(blocker|critical|major|minor)\*\* (?=\w)/i;
 const BULLET = /^(?:[-+•|]\s*)?(?:\[[ x]\]\s*)?(?:[^\p{ASCII}\p{L}\p{N}]+\s*)?/iu;
 const NUMBER =
   /^(?:(?:finding|issue)\s*)?#?(?:[a-z]-?)?\d+(?:\s*[.):|–—-](?!\d)\s*|$|\s+(?=\[?(?:blocker|major|minor)\]?\s*[(:]))/i;
@@ -45,7 +47,7 @@ function isTableRule(line: string): boolean {
 /** Leaves out blank lines, code blocks and the heads of tables. */
 export function reviewLines(lines: readonly string[]): ReviewLine[] {
   return withoutCode(lines).flatMap((line, index) => {
-    const plain = withoutMarkup(line).replace(/\s+/g, " ").slice(0, MAX_TEXT);
+    const plain = withoutMarkup(line.replace(BOLD_SEVERITY, "$1: ")).replace(/\s+/g, " ").slice(0, MAX_TEXT);
     if (!/[\p{L}\p{N}]/u.test(plain) || isTableRule(lines[index + 1] ?? "")) return [];
     const [raw, item] = [line.trim(), plain.replace(BULLET, "")];
     const indent = line.length - line.trimStart().length;
