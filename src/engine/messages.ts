@@ -68,6 +68,11 @@ export class Inbox {
     return this.#texts.map((text) => `The ${role} gets the message: ${text}`);
   }
 
+  /** For a run that has ended. */
+  get warnings(): string[] {
+    return this.#texts.map((text) => `The run ended before any role got your message: ${text}`);
+  }
+
   /** Runs `task`, and aborts its signal when a message arrives. Every agent program can be stopped and resumed. */
   async untilNew<T>(task: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const arrived = new AbortController();

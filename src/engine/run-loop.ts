@@ -10,12 +10,13 @@ import { type DecisionRequest, decide } from "./decide.ts";
 import { pendingDecision } from "./decision-files.ts";
 import { appendEvent } from "./event-log.ts";
 import type { EventBody, RunEvent } from "./events.ts";
+import { Inbox } from "./messages.ts";
 import { type Next, nextOf } from "./next.ts";
 import { Notifier } from "./notify.ts";
 import { snapshotFile, supervisorRecord } from "./run-lock.ts";
 import type { Run } from "./runs.ts";
 import type { Gate, RunState } from "./state.ts";
-import { requireRunFolder, updatePhase, writeState } from "./store.ts";
+import { readPhase, requireRunFolder, updatePhase, writeState } from "./store.ts";
 import { phasesOf, specOf } from "./table.ts";
 import { afterDecision, afterWork, type Transition, type WorkEnding } from "./transition.ts";
 import { Work } from "./work.ts";
@@ -120,7 +121,15 @@ export class RunLoop {
   async #advance(host: WorktreeHost, transition: Transition): Promise<void> {
     if (transition.state.outcome) await this.#releaseBranches(host);
     requireRunFolder(this.#run.folder);
+    if (transition.state.outcome === "finished") this.#warnOfUnheardMessages();
     this.#apply(transition);
+  }
+
+  #warnOfUnheardMessages(): void {
+    const { folder, workflow } = this.#run;
+    const invocations = phasesOf(workflow.table).flatMap((phase) => readPhase(folder, phase).agent_invocations);
+    for (const message of new Inbox({ folder, runId: this.#state.run_id }, invocations).warnings)
+      this.emit({ type: "warning", message });
   }
 
   /** Runs `task`, and aborts `interrupt` as soon as any process records a decision. */

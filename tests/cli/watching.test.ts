@@ -53,6 +53,22 @@ describe.runIf(requireTools("tmux"))("a role at work", { timeout: 120_000 }, () 
     expect(await ending(2, "tell", "Too late")).toContain("has ended");
   });
 
+  it("gets a message again when the driver is killed before the role has acted on it", async () => {
+    let isKilled = false;
+    const { model, launch, ending } = await setUp(() => (isKilled ? { say: "QUESTION: Bonjour?" } : { hang: true }));
+    const driver = launch(...START);
+    onTestFinished(() => void driver.child.kill("SIGKILL"));
+    await until(() => model.requests.length === 1, "the first request", 90);
+    await ending(0, "tell", "Use French");
+    await until(() => model.requests.length === 2, "the second request", 90);
+    driver.child.kill("SIGKILL");
+    await driver.ended;
+    isKilled = true;
+    await ending(0, "tell", "Be brief");
+    expect(await ending(3, "resume")).toMatch(/gets the message: Use French.*gets the message: Be brief.*Bonjour/s);
+    expect(model.requests.at(-1).prompt).toMatch(/Use French.*Be brief/s);
+  });
+
   it("gets an answer of several lines: pasted, typed, or from the editor", async () => {
     const editor = join(scratch(), "editor.sh");
     write("/", { [editor]: 'printf "\\n2. edited\\n" >> "$1"' });

@@ -1,5 +1,6 @@
 /** Which role gets a message from the user. The agent program is the in-process stand-in of loop.ts. */
 import { expect, it } from "vitest";
+import { read } from "../../support/repository.ts";
 import { loopFrom, project } from "./loop.ts";
 
 // After loop.ts, so that they get its stand-in.
@@ -34,4 +35,12 @@ it("keeps a message while no driver runs, and repeats it after the program has c
     ["Coder", true],
     ["Code-Reviewer", false],
   ]);
+});
+
+it("warns when the run finishes before any role gets the message", async () => {
+  const dir = project();
+  const onEvent = ({ type, state }) =>
+    type === "work-started" && state === "CLOSING" && tell(runOf(vdd, dir), "Use tabs");
+  const { run } = await loopFrom({}, { dir, driving: { onEvent } });
+  expect(read(run.folder, "events.jsonl")).toContain("before any role got your message: Use tabs");
 });
