@@ -3,6 +3,7 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import * as z from "zod/mini";
+import { decodeText } from "../../system/decode-text.ts";
 import type { Git } from "../../system/git.ts";
 import { sha256 } from "../../system/hash.ts";
 import { hasSecretName, isByProduct } from "../rule/file-kinds.ts";
@@ -101,7 +102,7 @@ export async function readFolderState(watchedFolder: WatchedFolder, runFolder: s
   const withoutUserLines = Object.entries(userLines)
     .filter(([name]) => existsSync(join(git.dir, name)))
     .map(([name, pattern]) => {
-      const all = readFileSync(join(git.dir, name), "utf8").split("\n");
+      const all = decodeText(readFileSync(join(git.dir, name))).split("\n");
       return [
         name,
         sha256(

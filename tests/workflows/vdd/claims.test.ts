@@ -1,7 +1,8 @@
 /** What a role claims and did not do. The agent program is the in-process stand-in of loop.ts. */
 import { describe, expect, it } from "vitest";
+import { loopText } from "../../../src/workflows/vdd/files/loop-file.ts";
 import { commit, git, read, write } from "../../support/repository.ts";
-import { loopFrom, PLAN, reviewText, T } from "./loop.ts";
+import { LOOP, loopFrom, PLAN, reviewText, SIGNED_PLAN, T } from "./loop.ts";
 
 const twice = (turn) => [turn, turn];
 
@@ -104,4 +105,11 @@ describe("the Coder's Doorbell", () => {
     };
     expect((await loopFrom({ Coder: [honest] })).order()).toEqual(["Coder 1", "Code-Reviewer 1", "PR-Author"]);
   });
+});
+
+it("runs a loop whose LOOP.md is in UTF-16, and lets the user edit Minors during a turn", async () => {
+  const saved = (minors) => ({ "LOOP.md": Buffer.from(`\uFEFF${loopText({ ...LOOP, minors })}`, "utf16le") });
+  const Coder = [({ cwd, best }) => write(cwd, saved("fix")) ?? best()];
+  const { next } = await loopFrom({ Coder }, { files: { ...SIGNED_PLAN, ...saved("leave") } });
+  expect(next().outcome).toBe("finished");
 });

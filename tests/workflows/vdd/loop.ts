@@ -3,17 +3,16 @@
  * process: each role does its honest best unless a test scripts a turn. tests/e2e/vdd.test.ts has the real programs.
  */
 
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { vi } from "vitest";
 import { decide, resume, start } from "../../../src/engine/driving.ts";
 import { statusOf } from "../../../src/engine/index.ts";
 import { loopText } from "../../../src/workflows/vdd/files/loop-file.ts";
+import { slugIn } from "../../../src/workflows/vdd/files/paths.ts";
 import { vdd } from "../../../src/workflows/vdd/index.ts";
 import { roleNamed } from "../../../src/workflows/vdd/roles/roles.ts";
 import { prepareLoop } from "../../../src/workflows/vdd/start/new-loop.ts";
 import { prepareRestart } from "../../../src/workflows/vdd/start/restart.ts";
-import { commit, git, read, repository, write } from "../../support/repository.ts";
+import { commit, git, repository, write } from "../../support/repository.ts";
 import { options } from "../../support/toy-workflow.ts";
 
 const { scripts } = vi.hoisted(() => ({ scripts: new Map() }));
@@ -52,7 +51,7 @@ export function reviewText(round, findings = [], isSignedOff = findings.length =
 
 /** What a role can do in a turn. Each of its deeds gives the words to end the turn with. */
 function deedsOf(role, cwd, round) {
-  const slug = /^Feature: (.*)/m.exec(existsSync(join(cwd, "LOOP.md")) ? read(cwd, "LOOP.md") : "")?.[1];
+  const slug = slugIn(cwd);
   const tracker = `.scratch/${slug}/`;
   const file = { "Plan-Reviewer": "PLAN-REVIEW.md", Coder: "FIXES.md", "Code-Reviewer": "CODEREVIEW.md" }[role];
   const put = (text) => write(cwd, { [tracker + file]: text });

@@ -1,19 +1,12 @@
 /** Reads the loop's text files. People and models write them, so formatting such as bold or line ends is ignored. */
 import { statSync } from "node:fs";
+import { decodeText } from "../../../system/decode-text.ts";
 import { LIMITS, readWithin } from "../../../system/limits.ts";
-
-/** Windows PowerShell writes UTF-16. Without a byte order mark, the zero byte of the first letter gives it away. */
-function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  const isLittleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const isBigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
-  return new TextDecoder(isLittleEndian ? "utf-16le" : isBigEndian ? "utf-16be" : "utf-8").decode(bytes);
-}
 
 /** Nothing when there is no such file. The decoder drops a byte order mark. */
 export function readLines(path: string): string[] | undefined {
   const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
-  return isFile ? decode(readWithin(LIMITS.loopFile, path)).split(/\r\n|\r|\n/) : undefined;
+  return isFile ? decodeText(readWithin(LIMITS.loopFile, path)).split(/\r\n|\r|\n/) : undefined;
 }
 
 /** A line without bold, backticks, or the marks of a heading or a quotation. */
