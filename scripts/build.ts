@@ -3,7 +3,7 @@
 import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, transform } from "esbuild";
-import { RECORDER_SOURCE } from "../src/behaviour/recorder.ts";
+import { RECORDER_SOURCES } from "../src/behaviour/compile-recorder.ts";
 import { WASM_FILES } from "../src/jvm/sources/java/wasm-files.ts";
 
 import { buildPage } from "./build-page.ts";
@@ -54,7 +54,8 @@ await build({
   external: ["@temporalio/*"],
 });
 chmodSync(join(outdir, "gatewright.js"), 0o755);
-for (const file of [...WASM_FILES, RECORDER_SOURCE]) copyFileSync(file, join(outdir, basename(file)));
+for (const file of WASM_FILES) copyFileSync(file, join(outdir, basename(file)));
+cpSync(RECORDER_SOURCES, join(outdir, "java"), { recursive: true });
 for (const file of readdirSync("src", { recursive: true, encoding: "utf8" }).filter((path) =>
   /\/prompts\/.+\.md$/.test(path),
 )) {

@@ -1,15 +1,12 @@
 /** Records what the application contexts of a project's own tests contain. The application itself is never started. */
 
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Assessed } from "../jvm/assessed.ts";
-import type { BuildOptions, RunnerSetup } from "../jvm/build/build-runner.ts";
+import type { BuildOptions } from "../jvm/build/build-runner.ts";
 import type { Module } from "../jvm/build/module.ts";
 import { folderOf } from "../jvm/build/module.ts";
-import { runJdkTool } from "../jvm/build/run-program.ts";
-import { writeAtomic } from "../system/atomic-file.ts";
 
 export const Route = z.object({ module: z.string(), route: z.string(), handler: z.string() });
 export type Route = z.infer<typeof Route>;
@@ -24,41 +21,6 @@ export const Behaviour = z.object({
   configurations: z.array(AutoConfiguration),
 });
 export type Behaviour = z.infer<typeof Behaviour>;
-
-/** Gatewright's build copies this file next to the bundle. */
-export const RECORDER_SOURCE = fileURLToPath(new URL("./BehaviourRecorder.java", import.meta.url));
-
-/** Just enough of Spring to compile against. At run time the project's own Spring classes are used. */
-const SIGNATURES = {
-  ApplicationEvent: "public abstract class ApplicationEvent {}",
-  ApplicationListener:
-    "public interface ApplicationListener<E extends ApplicationEvent> { void onApplicationEvent(E event); }",
-};
-
-/** Compiles the recorder into `classesDir`, with the oldest JDK of the run so that every later one can load it. */
-export async function compileRecorder(setup: RunnerSetup, classesDir: string): Promise<void> {
-  const signatures = join(dirname(classesDir), "signatures");
-  for (const [name, source] of Object.entries(SIGNATURES)) {
-    writeAtomic(
-      join(signatures, `org/springframework/context/${name}.java`),
-      `package org.springframework.context;\n${source}\n`,
-    );
-  }
-  writeAtomic(
-    join(classesDir, "META-INF/spring.factories"),
-    "org.springframework.context.ApplicationListener=gatewright.BehaviourRecorder\n",
-  );
-  await runJdkTool(setup, "javac", "recorder", [
-    "-proc:none",
-    "-implicit:none",
-    "-sourcepath",
-    signatures,
-    "-d",
-    classesDir,
-    RECORDER_SOURCE,
-  ]);
-  rmSync(signatures, { recursive: true });
-}
 
 /** Empties `outputDir`, and returns the build options that make the tests record into it. */
 export function startRecording(classesDir: string, outputDir: string): BuildOptions["testExtras"] {

@@ -17,7 +17,7 @@ export interface FrontEnds {
   htmlReport(run: Run): Promise<string>;
 }
 
-type Action = (invocation: Invocation, argument: string | undefined) => unknown;
+type Action = (invocation: Invocation, argument: string | undefined, all: readonly string[]) => unknown;
 type Add = (name: string, description: string, action: Action, parent?: Command) => Command;
 
 const driving = (): Promise<typeof import("./drive-commands.ts")> => import("./drive-commands.ts");
@@ -188,7 +188,7 @@ function createProgram(args: readonly string[], frontEnds: FrontEnds, finish: (c
         !(await import("../app/detached.ts")).isDetached
       )
         return (await driving()).detachCommand(invocation, args);
-      const code = await action(invocation, command.args[0]);
+      const code = await action(invocation, command.args[0], command.args);
       finish(typeof code === "number" ? code : EXIT.done);
     });
   };
@@ -226,6 +226,12 @@ function createProgram(args: readonly string[], frontEnds: FrontEnds, finish: (c
     ),
   );
   addFleet(program, add);
+  const compare = add(
+    "compare <old> <new>",
+    "build two commits, and show how their behaviour differs",
+    async (invocation, _, commits) => (await import("./compare-command.ts")).compareCommand(invocation, commits),
+  );
+  withSettings(compare, []);
   add("mcp", "serve the runs to a coding assistant, over stdio", ({ dir }) => frontEnds.serveMcp(dir));
   add("doctor [workflow]", "check this machine, and say how to fix it", async (invocation, name) =>
     (await import("./doctor.ts")).doctorCommand(invocation, name),

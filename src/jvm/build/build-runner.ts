@@ -70,6 +70,8 @@ export interface BuildOptions {
   ownCoverage: "on" | "idle" | "off";
   /** A folder of classes and some system properties to give the tests, with no edit of the build files. */
   testExtras?: { classesDir: string; properties: Record<string, string> } | undefined;
+  /** How long a test JVM may take to end after its last test. The tool has its own default. */
+  exitSeconds?: number | undefined;
 }
 
 export interface MutationRequest {

@@ -66,10 +66,10 @@ export async function runOnJdk(setup: RunnerSetup, name: string, run: JvmProgram
   }
 }
 
-/** Runs `java` or `javac` directly, for a job that needs no build tool. Throws `BuildError`. */
+/** Runs one of the JDK's programs directly, for a job that needs no build tool. Throws `BuildError`. */
 export async function runJdkTool(
   setup: RunnerSetup,
-  tool: "java" | "javac",
+  tool: "java" | "javac" | "jar",
   name: string,
   args: readonly string[],
 ): Promise<void> {

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { compileRecorder } from "../../../behaviour/recorder.ts";
+import { compileRecorder } from "../../../behaviour/compile-recorder.ts";
 import { type Assessed, assess } from "../../../jvm/assessed.ts";
 import type { CoverageSetup } from "../../../jvm/build/build-result.ts";
 import { describeFailure } from "../../../jvm/build/failure.ts";

@@ -1,0 +1,114 @@
+/** `gatewright compare`: checks out two commits, and compares their behaviour. It needs no run and no agent. */
+
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { compareVersionsOf, type Version, type VersionComparison } from "../behaviour/compare-versions.ts";
+import { breakingOf, describeCompared } from "../behaviour/comparison-text.ts";
+import { openProject, type Project, readSettings, type SettingInput, valuesOf } from "../engine/index.ts";
+import { BuildError } from "../jvm/build/failure.ts";
+import type { Jdk } from "../jvm/jdk.ts";
+import { InputError } from "../system/errors.ts";
+import { Git } from "../system/git.ts";
+import { Supervisor } from "../system/supervisor.ts";
+import { settingsWith, typedSettings } from "../workflows/modernize/settings.ts";
+import { type CommittedProject, readCommitted } from "../workflows/modernize/setup/committed-project.ts";
+import { currentJdk, type Jdks, locateJdks, neededJava } from "../workflows/modernize/setup/jdks.ts";
+import { BUILD_TOOLS } from "./build-tools.ts";
+
+export interface CompareRequest {
+  dir: string;
+  /** Any two revisions that git knows. */
+  old: string;
+  new: string;
+  settings: SettingInput;
+  signal: AbortSignal;
+  progress: (activity: string) => void;
+}
+
+interface Side {
+  commit: string;
+  jdk: number;
+}
+
+export interface CommitComparison extends VersionComparison {
+  old: Side;
+  new: Side;
+}
+
+async function commitOf(project: Project, revision: string): Promise<string> {
+  const commit = await new Git(project.dir).resolve(`${revision}^{commit}`);
+  if (!commit)
+    throw new InputError(
+      `${JSON.stringify(revision)} is not a commit of ${project.root}. Fetch it first, or check its name.`,
+    );
+  return commit;
+}
+
+/** Reads a commit and chooses its JDK, so that bad input is refused before anything is built. */
+async function plan(
+  project: Project,
+  revision: string,
+  jdks: Jdks,
+): Promise<CommittedProject & { commit: string; jdk: Jdk }> {
+  const commit = await commitOf(project, revision);
+  const committed = await readCommitted(project, BUILD_TOOLS, commit);
+  return { ...committed, commit, jdk: currentJdk(jdks, neededJava(committed.buildFiles)) };
+}
+
+export async function compareCommits(request: CompareRequest): Promise<CommitComparison> {
+  const project = await openProject(request.dir);
+  const values = valuesOf(readSettings(settingsWith(BUILD_TOOLS), project, request.settings));
+  const settings = typedSettings(values);
+  const jdks = await locateJdks(settings, project.dir);
+  const old = await plan(project, request.old, jdks);
+  const now = await plan(project, request.new, { ...jdks, current: jdks.target });
+  for (const { tool, files } of [old, now]) tool.requireProgram(tool.readOptions(values, project.dir), files);
+
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "gatewright-compare-")));
+  const supervisor = await Supervisor.start(join(scratch, "supervisor.json"), request.signal);
+  const open = async (name: string, { commit, tool, jdk, files }: typeof old): Promise<Version> => {
+    request.progress(`Reading the ${name} version, ${commit.slice(0, 7)}, on JDK ${jdk.version}`);
+    // A clone that borrows the repository's objects leaves no trace in it, unlike a worktree.
+    const checkout = join(scratch, "work", name, basename(project.root));
+    await new Git(scratch).run(["clone", "--quiet", "--shared", "--no-checkout", "--", project.root, checkout]);
+    await new Git(checkout).run(["checkout", "--quiet", "--detach", commit]);
+    const { program, args } = tool.readOptions(values, project.dir);
+    const trial = tool.open({
+      supervisor,
+      jdk,
+      args,
+      launcher: [],
+      projectDir: join(checkout, project.subfolder),
+      logDir: join(scratch, "logs", name),
+      timeoutSeconds: settings.TASK_TIMEOUT_DEFAULT,
+      progress: () => undefined,
+    });
+    const runner = trial.with({ launcher: (await trial.chooseLauncher(program)).command });
+    const scratchDir = join(scratch, "work", `${name}-recordings`);
+    const { modules } = await runner.readModel("model", { model: join(scratchDir, tool.modelFile.name) });
+    return { runner, modules, files, scratchDir };
+  };
+  let keepsLogs = false;
+  try {
+    const comparison = await compareVersionsOf(await open("old", old), await open("new", now), request.progress);
+    if (breakingOf(comparison).length === 0 && !describeCompared(comparison)) {
+      throw new InputError(
+        "There is nothing to compare: no test starts a Spring Boot application or uses MockMvc, and no module builds a Boot application.",
+      );
+    }
+    return {
+      old: { commit: old.commit, jdk: old.jdk.version },
+      new: { commit: now.commit, jdk: now.jdk.version },
+      ...comparison,
+    };
+  } catch (error) {
+    if (!(error instanceof BuildError)) throw error;
+    keepsLogs = true;
+    throw new InputError(`The two versions could not be compared. ${error.message}`);
+  } finally {
+    await supervisor.stop();
+    // The recordings can hold secrets, so they are never kept.
+    rmSync(keepsLogs ? join(scratch, "work") : scratch, { recursive: true, force: true });
+  }
+}

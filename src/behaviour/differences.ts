@@ -1,0 +1,155 @@
+/** Compares the recordings of an old and a new version. Pure. */
+
+import { type Grade, gradeOf, type PartChange } from "./grade.ts";
+import { shapeOf } from "./normalise.ts";
+import { LAUNCH_PREFIX, type Observation, type Probe, type Recording } from "./observation.ts";
+
+export interface Difference extends Pick<Observation, "probe" | "module" | "subject" | "route" | "test" | "request"> {
+  grade: Grade;
+  /** The breaking ones first. */
+  changes: (PartChange & { grade: Grade })[];
+}
+
+export interface NotCompared extends Pick<Observation, "probe" | "module" | "subject"> {
+  reason: string;
+}
+
+export interface BehaviourComparison {
+  /** How many things each probe saw on both sides. */
+  compared: Partial<Record<Probe, number>>;
+  differences: Difference[];
+  notCompared: NotCompared[];
+}
+
+/** These probes list what a service has, so a thing that only the old side has was lost. The others need an input. */
+const INVENTORIES: readonly Probe[] = ["operations", "schema", "package"];
+
+/** Several contexts can see the same thing. Where they see it differently, each version gets a key of its own. */
+function byKey(recording: Recording): Map<string, Observation> {
+  const versions = new Map<string, Map<string, Observation>>();
+  for (const each of recording) {
+    const key = JSON.stringify([each.probe, each.module, each.subject]);
+    versions.set(key, (versions.get(key) ?? new Map()).set(JSON.stringify([each.parts, each.notCompared]), each));
+  }
+  return new Map(
+    [...versions].flatMap(([key, seen]) =>
+      [...seen].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, each], index) => [`${key} ${index}`, each] as const),
+    ),
+  );
+}
+
+type Values = readonly (string | undefined)[];
+
+function only(values: Values): { value: string | undefined } | undefined {
+  return values.every((each) => each === values[0]) ? { value: values[0] } : undefined;
+}
+
+/** The pieces of a page or a text that every run of one side has, and no run of the other. */
+function piecesOnlyIn(these: Values, those: Values): string {
+  const piecesOf = (value = ""): string[] => value.split(/(?=<)|\n/);
+  const [own, other] = [these.map((each) => new Set(piecesOf(each))), new Set(those.flatMap(piecesOf))];
+  return piecesOf(these[0])
+    .filter((piece) => own.every((run) => run.has(piece)) && !other.has(piece))
+    .join("");
+}
+
+/** A value that varies between runs of the same code is noise. Then only its shape, or the rest of its page, counts. */
+function changeOf(part: string, before: Values, after: Values): PartChange | undefined {
+  const [old, now] = [only(before), only(after)];
+  if (old && now) return old.value === now.value ? undefined : { part, before: old.value, after: now.value };
+  if (before.some((value) => after.includes(value))) return undefined;
+  if (part === "body" && before.every((value) => /<|\n/.test(value ?? ""))) {
+    const lost = piecesOnlyIn(before, after);
+    return lost ? { part, before: lost, after: piecesOnlyIn(after, before) } : undefined;
+  }
+  const [oldShape, newShape] = [before, after].map((values) => only(values.map((value) => value && shapeOf(value))));
+  return oldShape && newShape && oldShape.value !== newShape.value
+    ? { part, before: before[0], after: after[0] }
+    : undefined;
+}
+
+/** The parts that can be compared. When a request was stopped before its handler, we know only that it got there. */
+function comparableParts(old: readonly Observation[], now: readonly Observation[]): string[] {
+  const all = [...old, ...now];
+  if (all.some(({ parts }) => parts.stopped)) {
+    return all.every(({ parts }) => parts.reached === "true") ? [] : ["reached", "status"];
+  }
+  const names = new Set(all.flatMap(({ parts }) => Object.keys(parts)));
+  const hasNoBody = all.some(({ notCompared }) => notCompared);
+  return [...names].filter((name) => name !== "reached" && !(hasNoBody && name.startsWith("body")));
+}
+
+/** When `body.owner` is gone or has become a number, there is no need to list `body.owner.name` too. */
+function outermost(changes: readonly PartChange[]): PartChange[] {
+  const replaced = new Set(
+    changes
+      .filter(({ before, after }) => !(before?.startsWith("a list") && after?.startsWith("a list")))
+      .map(({ part }) => part),
+  );
+  return changes.filter(
+    ({ part }) => ![...part.matchAll(/[.[]/g)].some(({ index }) => replaced.has(part.slice(0, index))),
+  );
+}
+
+function differenceOf(
+  old: readonly [Observation, ...Observation[]],
+  now: readonly Observation[],
+): Difference | undefined {
+  const valuesOf = (runs: readonly Observation[], part: string): Values =>
+    runs.length === 0 ? [undefined] : runs.map(({ parts }) => parts[part]);
+  const changed = comparableParts(old, now).flatMap(
+    (part) => changeOf(part, valuesOf(old, part), valuesOf(now, part)) ?? [],
+  );
+  const graded = outermost(changed).map((change) => ({ ...change, grade: gradeOf(change, old[0], now[0]) }));
+  const rank = ({ grade, part }: (typeof graded)[number]): number =>
+    (grade === "breaking" ? 0 : 2) + (part === "status" ? 0 : 1);
+  const changes = graded.sort((a, b) => rank(a) - rank(b));
+  const { probe, module, subject, route, test, request } = old[0];
+  return changes[0] && { grade: changes[0].grade, probe, module, subject, route, test, request, changes };
+}
+
+/** A probe that worked on the old side and fails on the new one must not pass for "the same". */
+function newFailures(before: readonly Recording[], after: readonly Recording[]): Difference[] {
+  const failures = (recording: Recording): Observation[] =>
+    recording.filter(({ subject, notCompared }) => subject === "" && notCompared);
+  const failsIn = (recording: Recording, probe: Probe): boolean =>
+    failures(recording).some((each) => each.probe === probe);
+  return [...byKey(failures(after[0] ?? [])).values()]
+    .filter(({ probe }) => after.every((run) => failsIn(run, probe)) && !before.some((run) => failsIn(run, probe)))
+    .map(({ probe, module, notCompared }) => ({
+      grade: "breaking",
+      probe,
+      module,
+      subject: `the ${probe} probe`,
+      changes: [{ grade: "breaking", part: "recording", before: "works", after: notCompared }],
+    }));
+}
+
+/** Each side has one recording for each time that it was run. A second run lets noise be told from change. */
+export function compareRecordings(before: readonly Recording[], after: readonly Recording[]): BehaviourComparison {
+  const [oldRuns, newRuns] = [before.map(byKey), after.map(byKey)];
+  const result: BehaviourComparison = { compared: {}, differences: newFailures(before, after), notCompared: [] };
+  for (const [key, first] of oldRuns[0] ?? []) {
+    const { probe, module, subject } = first;
+    const old = [first, ...oldRuns.slice(1).flatMap((run) => run.get(key) ?? [])] as const;
+    const now = newRuns.flatMap((run) => run.get(key) ?? []);
+    const isLost = now.length === 0;
+    const reason =
+      [...old, ...now].find(({ notCompared }) => notCompared)?.notCompared ??
+      (isLost && !INVENTORIES.includes(probe) ? "only the old version has it" : undefined);
+    if (reason) result.notCompared.push({ probe, module, subject, reason });
+    else if (!isLost && probe !== "contexts") result.compared[probe] = (result.compared[probe] ?? 0) + 1;
+    // Something that comes and goes between runs of the same code is noise too.
+    const isSteady = old.length === oldRuns.length && (isLost || now.length === newRuns.length);
+    const hasParts = [...old, ...now].every(({ parts, notCompared }) => !notCompared || parts.status);
+    const difference = isSteady && hasParts && !(isLost && reason) ? differenceOf(old, now) : undefined;
+    if (difference) result.differences.push(difference);
+  }
+  for (const [key, each] of newRuns[0] ?? []) {
+    // A new Dockerfile or script has no old side, and can still fail.
+    const isNewLaunchFile = each.subject.startsWith(LAUNCH_PREFIX) && !oldRuns[0]?.has(key);
+    const difference = isNewLaunchFile ? differenceOf([{ ...each, parts: {} }], [each]) : undefined;
+    if (difference) result.differences.push(difference);
+  }
+  return result;
+}

@@ -1,0 +1,68 @@
+/** Decides whether one changed value would break a user of the service. Pure. */
+
+import { LAUNCH_PREFIX, type Observation } from "./observation.ts";
+
+export type Grade = "breaking" | "notice";
+
+/** A side is absent when it has no such part. */
+export interface PartChange {
+  part: string;
+  before?: string | undefined;
+  after?: string | undefined;
+}
+
+/** The frameworks change these on purpose, for safety, and clients do not read them. */
+const HARDENING =
+  /^header (x-xss-protection|x-content-type-options|x-frame-options|cache-control|pragma|vary|content-language|content-disposition|allow|accept)$/;
+/** The JVM and the frameworks bring these meters, and rename them between releases. */
+const BUILT_IN_METER = /^meter (jvm|process|system|disk|executor|tomcat|application|spring)\./;
+
+function isRefused({ parts }: Observation): boolean {
+  return Number(parts.status) >= 400;
+}
+
+/** A charset of UTF-8, which is the default for JSON, changes nothing for a client. */
+function mediaTypeOf(value = ""): string {
+  return value
+    .toLowerCase()
+    .replace(/\s/g, "")
+    .replace(/(?<=json);charset=utf-8/, "");
+}
+
+function gradeExchange({ part, before, after }: PartChange, old: Observation, now: Observation): Grade {
+  // No test asked for this answer, and the request failed both times: only how it failed has changed.
+  if (old.probe === "variations" && isRefused(old) && isRefused(now))
+    return part === "status" && Number(before) < 500 ? "breaking" : "notice";
+  // It used to crash, and now it is answered.
+  if (old.probe === "variations" && Number(old.parts.status) >= 500) return "notice";
+  if (part === "header content-type") return mediaTypeOf(before) === mediaTypeOf(after) ? "notice" : "breaking";
+  if (part === "header www-authenticate" && before && after?.startsWith(before)) return "notice";
+  const isAdded = before === undefined && part !== "status" && part !== "header location";
+  return isAdded || HARDENING.test(part) ? "notice" : "breaking";
+}
+
+/** `now` is absent when the whole thing is gone. */
+export function gradeOf(change: PartChange, old: Observation, now: Observation | undefined): Grade {
+  const { part, before, after } = change;
+  switch (old.probe) {
+    case "traffic":
+    case "variations":
+      return now ? gradeExchange(change, old, now) : "breaking";
+    case "json-types":
+      if (part === "error") return before === undefined ? "breaking" : "notice";
+      return before === undefined ? "notice" : "breaking";
+    case "schema":
+      // A new column has to exist in the database, and a change of mapping may not fit what is stored.
+      return "breaking";
+    case "operations":
+      return BUILT_IN_METER.test(old.subject) ? "notice" : "breaking";
+    case "package":
+      if (old.subject.startsWith(LAUNCH_PREFIX)) return after === "fails" ? "breaking" : "notice";
+      return before !== undefined && /^(web server|launcher|launch script)$/.test(part) ? "breaking" : "notice";
+    case "tests":
+      return before === "passed" && after === "failed" ? "breaking" : "notice";
+    case "routes":
+    case "contexts":
+      return "breaking";
+  }
+}

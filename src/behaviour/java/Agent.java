@@ -1,0 +1,35 @@
+package gatewright;
+
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.security.ProtectionDomain;
+
+/**
+ * The entry point of the Java agent. Every JVM of a build loads it, and it does nothing until a test loads Spring. As an
+ * agent, its jar is on the tests' classpath whatever the project's build says.
+ */
+public final class Agent implements ClassFileTransformer {
+
+    static final String MOCK_MVC = "org/springframework/test/web/servlet/MockMvc";
+    static final String HANDLER_METHOD = "org/springframework/web/method/support/InvocableHandlerMethod";
+
+    /** {@code folder} is where the recordings go. */
+    public static void premain(String folder, Instrumentation instrumentation) {
+        Output.folder = folder;
+        instrumentation.addTransformer(new Agent());
+    }
+
+    @Override
+    public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
+        // A class of another loader could not call our hooks.
+        if (loader != Agent.class.getClassLoader() || !(MOCK_MVC.equals(name) || HANDLER_METHOD.equals(name))) {
+            return null;
+        }
+        try {
+            return HookInserter.insert(name, bytes);
+        } catch (Throwable problem) {
+            Output.failed("traffic", problem);
+            return null;
+        }
+    }
+}

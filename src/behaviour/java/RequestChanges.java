@@ -1,0 +1,137 @@
+package gatewright;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Makes the requests that {@code Variations} sends. */
+final class RequestChanges {
+
+    private static final int MAX_FIELDS = 12;
+    private static final Pattern JSON_TOKEN = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|[{}\\[\\],:]");
+
+    private final Request base;
+    private final Map<String, Request> changed = new LinkedHashMap<>();
+
+    private RequestChanges(Request base) {
+        this.base = base;
+    }
+
+    /** Copies of a test's request, each with one thing changed, by a description of that change. */
+    static Map<String, Request> of(Traffic.Exchange exchange) {
+        RequestChanges changes = new RequestChanges(exchange.request);
+        changes.varyPath(exchange.route);
+        changes.varyCredentials();
+        changes.varyParameters();
+        changes.varyJson();
+        return changes.changed;
+    }
+
+    static Request toRoute(Route route) {
+        String path = route.pattern.replaceAll("\\{(?:[^{}]|\\{[^{}]*\\})*\\}|\\*+", "1").replaceAll("[^\\w/.~-]", "x");
+        Request request = new Request(route.method.equals("ANY") ? "GET" : route.method, path.startsWith("/") ? path : "/" + path);
+        if (Arrays.stream(route.handler.getParameterAnnotations()).anyMatch(each -> Reflect.has(each, "RequestBody"))) {
+            request.headers.put("Content-Type", "application/json");
+            request.body = "{}".getBytes(StandardCharsets.UTF_8);
+        }
+        return request;
+    }
+
+    private void add(String description, Consumer<Request> change) {
+        Request request = base.copy();
+        change.accept(request);
+        changed.put(description, request);
+    }
+
+    private void varyPath(String route) {
+        if (!base.path.endsWith("/")) {
+            add("with a trailing slash", request -> request.path += "/");
+        }
+        String[] pattern = route.split("/");
+        String[] segments = base.path.split("/");
+        // Counted from the end, since the path may start with a context path that the pattern lacks.
+        for (int back = 1; back < Math.min(pattern.length, segments.length); back++) {
+            if (pattern[pattern.length - back].matches("\\{.*\\}")) {
+                String[] unknown = segments.clone();
+                unknown[unknown.length - back] = unknownId(segments[segments.length - back]);
+                add("with an id that names nothing", request -> request.path = String.join("/", unknown));
+                return;
+            }
+        }
+    }
+
+    private static String unknownId(String id) {
+        return id.matches("\\d+") ? "987654321" : id.matches("[\\da-fA-F-]{36}") ? "00000000-0000-4000-8000-000000000000" : "no-such-id";
+    }
+
+    private void varyCredentials() {
+        if (base.securityContext != null || base.headers.containsKey("Authorization") || base.headers.containsKey("Cookie")) {
+            add("without credentials", request -> {
+                request.securityContext = null;
+                request.headers.remove("Authorization");
+                request.headers.remove("Cookie");
+            });
+        }
+    }
+
+    private void varyParameters() {
+        base.parameters.keySet().stream().filter(name -> !name.equals("_csrf")).limit(MAX_FIELDS).forEach(name -> {
+            add("without the parameter " + name, request -> request.parameters.remove(name));
+            add("with a blank " + name, request -> request.parameters.put(name, new String[] {""}));
+            if (String.join("", base.parameters.get(name)).matches("-?\\d+")) {
+                for (String boundary : new String[] {"0", "-1"}) {
+                    add("with " + name + "=" + boundary, request -> request.parameters.put(name, new String[] {boundary}));
+                }
+            }
+        });
+    }
+
+    private void varyJson() {
+        boolean isJson = base.body != null && base.headers.getOrDefault("Content-Type", "").contains("json");
+        String text = isJson ? new String(base.body, StandardCharsets.UTF_8).trim() : "";
+        if (!text.startsWith("{")) {
+            return;
+        }
+        Map<String, String> fields = fieldsOf(text);
+        addJson("with an unknown field", fields, "\"noSuchField\"", "1");
+        fields.keySet().stream().sorted().limit(MAX_FIELDS).forEach(name -> {
+            addJson("without the field " + name, fields, name, null);
+            addJson("with null as " + name, fields, name, "null");
+        });
+    }
+
+    /** A null value removes the field. */
+    private void addJson(String description, Map<String, String> fields, String name, String value) {
+        Map<String, String> edited = new LinkedHashMap<>(fields);
+        edited.compute(name, (key, old) -> value);
+        StringJoiner json = new StringJoiner(",", "{", "}");
+        edited.forEach((key, each) -> json.add(key + ":" + each));
+        add(description, request -> request.body = json.toString().getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** The top-level fields of a JSON object. Names and values stay as they are written. */
+    private static Map<String, String> fieldsOf(String object) {
+        Map<String, String> fields = new LinkedHashMap<>();
+        String name = null;
+        int valueStart = 0;
+        int depth = 0;
+        for (Matcher token = JSON_TOKEN.matcher(object); token.find(); ) {
+            char first = token.group().charAt(0);
+            if (depth == 1 && first == '"' && name == null) {
+                name = token.group();
+            } else if (depth == 1 && first == ':') {
+                valueStart = token.end();
+            } else if (depth == 1 && (first == ',' || first == '}') && name != null) {
+                fields.put(name, object.substring(valueStart, token.start()).trim());
+                name = null;
+            }
+            depth += first == '{' || first == '[' ? 1 : first == '}' || first == ']' ? -1 : 0;
+        }
+        return fields;
+    }
+}

@@ -1,0 +1,52 @@
+package gatewright;
+
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** One HTTP method and path pattern, with the handler that serves it. */
+final class Route {
+
+    private static final String[] MAPPINGS = {
+        "org.springframework.web.servlet.mvc.method.RequestMappingInfoHandlerMapping",
+        "org.springframework.web.reactive.result.method.RequestMappingInfoHandlerMapping",
+    };
+
+    /** It is {@code ANY} for a handler that takes every method. */
+    final String method;
+    final String pattern;
+    final Class<?> controller;
+    final Method handler;
+
+    private Route(String method, String pattern, Object handlerMethod) throws Exception {
+        this.method = method;
+        this.pattern = pattern;
+        this.controller = (Class<?>) Reflect.call(handlerMethod, "getBeanType");
+        this.handler = (Method) Reflect.call(handlerMethod, "getMethod");
+    }
+
+    static List<Route> allOf(Object context) throws Exception {
+        List<Route> routes = new ArrayList<>();
+        for (String type : MAPPINGS) {
+            for (Object mapping : Reflect.beans(context, type).values()) {
+                for (Map.Entry<?, ?> route : ((Map<?, ?>) Reflect.call(mapping, "getHandlerMethods")).entrySet()) {
+                    List<Object> methods = Reflect.list(Reflect.call(Reflect.call(route.getKey(), "getMethodsCondition"), "getMethods"));
+                    for (Object pattern : patternsOf(route.getKey())) {
+                        for (Object method : methods.isEmpty() ? Collections.singleton("ANY") : methods) {
+                            routes.add(new Route(method.toString(), pattern.toString(), route.getValue()));
+                        }
+                    }
+                }
+            }
+        }
+        return routes;
+    }
+
+    /** Spring MVC has two kinds of pattern since 5.3. Earlier releases and WebFlux have one. */
+    private static List<Object> patternsOf(Object info) throws Exception {
+        Object values = Reflect.callAny(info, "getPatternValues");
+        return Reflect.list(values != null ? values : Reflect.call(Reflect.call(info, "getPatternsCondition"), "getPatterns"));
+    }
+}

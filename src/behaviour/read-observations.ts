@@ -1,0 +1,98 @@
+/** Reads what the Java agent wrote. */
+
+import { createReadStream, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import * as z from "zod/mini";
+import { maskHeader, maskSecrets, withoutNoise } from "./normalise.ts";
+import { type Observation, Probe } from "./observation.ts";
+
+const text = z.optional(z.string());
+const Line = z.object({
+  probe: Probe,
+  module: z.string(),
+  subject: z.string(),
+  route: text,
+  test: text,
+  request: text,
+  notCompared: text,
+  value: z.optional(z.union([z.string(), z.record(z.string(), z.unknown())])),
+});
+
+/** These follow from the body or from the clock. */
+const IGNORED_HEADERS = /^(content-length|date|etag|expires|last-modified)$/;
+/** The fields that hold a body, which may be JSON. */
+const BODIES = ["body", "written", "readBack"];
+const MAX_DEPTH = 50;
+
+type Parts = Observation["parts"];
+
+/** A list and an object get a part of their own, so that a change of type or length shows as one change. */
+function addJson(parts: Parts, path: string, value: unknown, depth = 0): void {
+  if (typeof value !== "object" || value === null) parts[path] = JSON.stringify(value);
+  else if (depth === MAX_DEPTH) parts[path] = "a deeply nested value";
+  else if (Array.isArray(value)) {
+    parts[path] = `a list of ${value.length}`;
+    for (const [index, each] of value.entries()) addJson(parts, `${path}[${index}]`, each, depth + 1);
+  } else {
+    parts[path] = "an object";
+    for (const [key, each] of Object.entries(value)) addJson(parts, `${path}.${key}`, each, depth + 1);
+  }
+}
+
+function addBody(parts: Parts, name: string, body: string, contentType: string): void {
+  if (/html|xml/.test(contentType)) {
+    parts[name] = body.replace(/[ \t\r\n]+/g, " ").replace(/ ?([<>]) ?/g, "$1");
+    return;
+  }
+  try {
+    // A whole number too large for a double is kept as text, so that none of its digits is lost.
+    addJson(parts, name, JSON.parse(body.replace(/"(?:[^"\\]|\\.)*"|(?<![\d.])-?\d{16,}(?![\d.eE])/g, quoteNumber)));
+  } catch {
+    parts[name] = body;
+  }
+}
+
+function quoteNumber(token: string): string {
+  return token.startsWith('"') ? token : `"the number ${token}"`;
+}
+
+function partsOf(value: z.infer<typeof Line>["value"]): Parts {
+  if (typeof value !== "object") return value === undefined ? {} : { value: maskSecrets(value) };
+  const parts: Parts = {};
+  const { headers = {}, ...fields } = value;
+  for (const [name, each] of Object.entries(z.record(z.string(), z.string()).parse(headers))) {
+    if (!IGNORED_HEADERS.test(name)) parts[`header ${name}`] = maskHeader(name, each);
+  }
+  for (const [name, each] of Object.entries(fields)) {
+    const masked = maskSecrets(String(each));
+    if (BODIES.includes(name)) addBody(parts, name, masked, parts["header content-type"] ?? "");
+    else parts[name] = masked;
+  }
+  return parts;
+}
+
+function observationOf(line: string, now: number): Observation {
+  const { value, request, ...rest } = Line.parse(JSON.parse(line));
+  const parts = Object.entries(partsOf(value)).map(([name, each]) => [
+    withoutNoise(name, now),
+    withoutNoise(each, now),
+  ]);
+  return { ...rest, request: request && maskSecrets(request), parts: Object.fromEntries(parts) };
+}
+
+/** `now` is when the build ran. A line that a killed JVM left unfinished counts as a failure of the recording. */
+export async function readObservations(dir: string, now: number): Promise<Observation[]> {
+  const observations: Observation[] = [];
+  for (const file of readdirSync(dir).filter((name) => name.endsWith(".jsonl"))) {
+    for await (const line of createInterface({ input: createReadStream(join(dir, file)) })) {
+      try {
+        observations.push(observationOf(line, now));
+      } catch {
+        const notCompared = "part of the recording could not be read";
+        observations.push({ probe: "contexts", module: "", subject: "", parts: {}, notCompared });
+      }
+    }
+  }
+  return observations;
+}
