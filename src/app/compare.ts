@@ -94,7 +94,7 @@ export async function compareCommits(request: CompareRequest): Promise<CommitCom
     const comparison = await compareVersionsOf(await open("old", old), await open("new", now), request.progress);
     if (breakingOf(comparison).length === 0 && !describeCompared(comparison)) {
       throw new InputError(
-        "There is nothing to compare: no test starts a Spring Boot application or uses MockMvc, and no module builds a Boot application.",
+        "There is nothing to compare: no test starts a Spring Boot application or sends a request, and no module builds a Boot application.",
       );
     }
     return {

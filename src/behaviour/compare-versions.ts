@@ -28,7 +28,7 @@ export interface Version {
 
 export interface VersionComparison extends BehaviourComparison {
   differences: (Difference & { cause?: string | undefined })[];
-  /** The old version's own routes to which no test sends a request through MockMvc. */
+  /** The old version's own routes that no test calls. */
   uncalledRoutes: string[];
 }
 

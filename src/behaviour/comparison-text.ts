@@ -35,7 +35,7 @@ export function describeVerdict(comparison: VersionComparison): string {
   return [
     breaking > 0 ? `${count(breaking, "breaking difference")}${seen && ` in ${seen}`}.` : `${same} in ${seen}.`,
     uncalledRoutes.length > 0 &&
-      `No test calls ${count(uncalledRoutes.length, "route")} through MockMvc, so ${uncalledRoutes.length === 1 ? "its" : "their"} answers were not seen.`,
+      `No test calls ${count(uncalledRoutes.length, "route")}, so ${uncalledRoutes.length === 1 ? "its" : "their"} answers were not seen.`,
     notCompared.length > 0 && `${count(notCompared.length, "thing")} could not be compared.`,
   ]
     .filter(Boolean)

@@ -19,8 +19,8 @@ const Line = z.object({
   value: z.optional(z.union([z.string(), z.record(z.string(), z.unknown())])),
 });
 
-/** These follow from the body or from the clock. */
-const IGNORED_HEADERS = /^(content-length|date|etag|expires|last-modified)$/;
+/** These follow from the body, the clock or the connection. */
+const IGNORED_HEADERS = /^(content-length|date|etag|expires|last-modified|connection|keep-alive|transfer-encoding)$/;
 /** The fields that hold a body, which may be JSON. */
 const BODIES = ["body", "written", "readBack"];
 const MAX_DEPTH = 50;

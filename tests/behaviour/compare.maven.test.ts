@@ -36,12 +36,13 @@ describe.runIf(requireTools("java", "mvn"))("gatewright compare", () => {
       "routes | GET /old | value | served | undefined",
       "schema | app.Item | type of month | TINYINT | ENUM",
       "traffic | GET /noise | body.price | 5 | 6",
+      "traffic | GET /remote/{id} | body | near | far",
       "variations | GET /me | status | 401 | 200",
       "variations | GET /search | status | 200 | 500",
     ]);
     expect(result).toMatchObject({
       result: "breaking",
-      changed_routes: ["GET /me", "GET /noise", "GET /old", "GET /search"],
+      changed_routes: ["GET /me", "GET /noise", "GET /old", "GET /remote/{id}", "GET /search"],
       uncalled_routes: ["GET /old", "GET /unknown", "POST /orders"],
     });
     expect(result.not_compared.map(({ reason }) => reason)).toEqual(

@@ -59,6 +59,7 @@ export function service({ seeded = false, boot = "3.5.6" } = {}) {
         }
         @GetMapping("/me") String me() { return "me"; }
         @GetMapping("/search") String search(@RequestParam(required = false) String q) { return ${pick('"found"', 'q.isEmpty() ? "found" : "found"')}; }
+        @GetMapping("/remote/{id}") String remote(@PathVariable int id) { return "${pick("near", "far")}"; }
         @GetMapping("/logo") byte[] logo() { return new byte[] {0, -1}; }
         @GetMapping("/unknown") Unknown unknown() { return null; }
         ${pick('@GetMapping("/old") String old() { return "old"; }', "")}
@@ -80,6 +81,8 @@ export function service({ seeded = false, boot = "3.5.6" } = {}) {
       @org.springframework.boot.test.autoconfigure.web.servlet.AutoConfigureMockMvc
       class AppTest {
         @org.springframework.beans.factory.annotation.Autowired org.springframework.test.web.servlet.MockMvc mvc;
+        @org.springframework.beans.factory.annotation.Autowired org.springframework.boot.test.web.client.TestRestTemplate client;
+        @Test void remote() { client.getForObject("/remote/" + new java.util.Random().nextInt(1000), String.class); }
         @Test void noise() throws Exception { mvc.perform(get("/noise")).andExpect(status().isOk()); }
         @Test void page() throws Exception { mvc.perform(get("/page")).andExpect(status().isOk()); }
         @Test void logo() throws Exception { mvc.perform(get("/logo")).andExpect(status().isOk()); }

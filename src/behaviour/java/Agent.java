@@ -10,19 +10,18 @@ import java.security.ProtectionDomain;
  */
 public final class Agent implements ClassFileTransformer {
 
-    static final String MOCK_MVC = "org/springframework/test/web/servlet/MockMvc";
-    static final String HANDLER_METHOD = "org/springframework/web/method/support/InvocableHandlerMethod";
-
     /** {@code folder} is where the recordings go. */
     public static void premain(String folder, Instrumentation instrumentation) {
         Output.folder = folder;
+        // This loads Hook now. Loading it from inside the transformer would be a circle.
+        isHooked("");
         instrumentation.addTransformer(new Agent());
     }
 
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
         // A class of another loader could not call our hooks.
-        if (loader != Agent.class.getClassLoader() || !(MOCK_MVC.equals(name) || HANDLER_METHOD.equals(name))) {
+        if (loader != Agent.class.getClassLoader() || !isHooked(name)) {
             return null;
         }
         try {
@@ -31,5 +30,14 @@ public final class Agent implements ClassFileTransformer {
             Output.failed("traffic", problem);
             return null;
         }
+    }
+
+    private static boolean isHooked(String className) {
+        for (Hook hook : Hook.ALL) {
+            if (hook.className.equals(className)) {
+                return true;
+            }
+        }
+        return false;
     }
 }

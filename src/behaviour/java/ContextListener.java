@@ -42,6 +42,7 @@ public class ContextListener implements ApplicationListener<ApplicationEvent> {
     }
 
     private static void probe(Object context) {
+        WebClientTraffic.writeAll();
         Output.guarded("operations", () -> Operations.record(context));
         Output.guarded("schema", () -> Schema.record(context));
         Output.guarded("json-types", () -> JsonTypes.record(context));

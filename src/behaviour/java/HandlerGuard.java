@@ -18,6 +18,8 @@ public final class HandlerGuard {
 
     private static final ThreadLocal<HandlerGuard> CURRENT = new ThreadLocal<>();
     private static final Set<List<Object>> CALLS = ConcurrentHashMap.newKeySet();
+    /** The handlers that ran in a test, by whatever way the request came. */
+    static final Set<Object> RUN_BY_TESTS = ConcurrentHashMap.newKeySet();
 
     private static final Pattern DISPOSABLE_URL = Pattern.compile("jdbc:(h2:mem:|hsqldb:mem:|derby:memory:|sqlite:.*:memory:|tc:).*");
     /** Clients of stores and brokers whose address we do not check. One of them makes a context's data count as real. */
@@ -44,7 +46,7 @@ public final class HandlerGuard {
         CALLS.add(Arrays.asList(System.identityHashCode(context), httpMethod, handler));
     }
 
-    /** Whether any test has called it so far, in any context. */
+    /** Whether a test has called it through MockMvc so far, in any context. */
     static boolean wasCalled(Route route) {
         return CALLS.stream().anyMatch(call ->
                 call.get(2).equals(route.handler) && (route.method.equals("ANY") || call.get(1).equals(route.method)));
@@ -60,8 +62,11 @@ public final class HandlerGuard {
     }
 
     /** Spring calls this with an {@code InvocableHandlerMethod}, once its arguments are bound and valid. */
-    public static void beforeHandler(Object invocable) throws Exception {
+    public static void beforeHandler(Object invocable, Object unused) throws Exception {
         HandlerGuard guard = CURRENT.get();
+        if (guard == null) {
+            Output.guarded("traffic", () -> RUN_BY_TESTS.add(Reflect.call(invocable, "getMethod")));
+        }
         // The plain class runs @ModelAttribute and @InitBinder methods, which are part of binding.
         if (guard == null || invocable.getClass().getSimpleName().equals("InvocableHandlerMethod")) {
             return;

@@ -1,16 +1,20 @@
 package gatewright;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import org.springframework.asm.ClassReader;
 import org.springframework.asm.ClassVisitor;
 import org.springframework.asm.ClassWriter;
 import org.springframework.asm.MethodVisitor;
 
-/** Adds our two calls to Spring's classes. It uses the ASM inside the project's own Spring, which can read them. */
+/** Adds the hooks to a class. It uses the ASM inside the project's own Spring. */
 final class HookInserter extends ClassVisitor {
 
     private static final int ALOAD = 25;
     private static final int DUP = 89;
     private static final int ARETURN = 176;
+    private static final int RETURN = 177;
     private static final int INVOKESTATIC = 184;
 
     /** Whether a variation can be stopped before its handler. Without that, none is sent. */
@@ -35,28 +39,41 @@ final class HookInserter extends ClassVisitor {
     @Override
     public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
         MethodVisitor next = super.visitMethod(access, name, descriptor, signature, thrown);
-        boolean isPerform = className.equals(Agent.MOCK_MVC) && name.equals("perform");
-        boolean isInvoke = className.equals(Agent.HANDLER_METHOD) && name.equals("doInvoke");
-        if (!isPerform && !isInvoke) {
-            return next;
+        List<Hook> hooks = new ArrayList<>();
+        for (Hook hook : Hook.ALL) {
+            if (hook.className.equals(className) && (name + descriptor).startsWith(hook.method)) {
+                hooks.add(hook);
+                guardsHandlers |= className.equals(Hook.HANDLER_METHOD);
+            }
         }
-        guardsHandlers |= isInvoke;
-        return new MethodVisitor(version, next) {
-            @Override
-            public void visitCode() {
-                super.visitCode();
-                if (isInvoke) {
-                    super.visitVarInsn(ALOAD, 0);
-                    super.visitMethodInsn(INVOKESTATIC, "gatewright/HandlerGuard", "beforeHandler", "(Ljava/lang/Object;)V", false);
+        return hooks.isEmpty() ? next : new MethodVisitor(version, next) {
+            private void addCalls(boolean isAfter) {
+                for (Hook hook : hooks) {
+                    if (hook.isAfter != isAfter) {
+                        continue;
+                    }
+                    for (int argument : hook.arguments) {
+                        if (argument == Hook.RESULT) {
+                            next.visitInsn(DUP);
+                        } else {
+                            next.visitVarInsn(ALOAD, argument);
+                        }
+                    }
+                    String[] target = hook.target.split("\\.");
+                    next.visitMethodInsn(INVOKESTATIC, "gatewright/" + target[0], target[1], "(Ljava/lang/Object;Ljava/lang/Object;)V", false);
                 }
             }
 
             @Override
+            public void visitCode() {
+                super.visitCode();
+                addCalls(false);
+            }
+
+            @Override
             public void visitInsn(int opcode) {
-                if (isPerform && opcode == ARETURN) {
-                    super.visitInsn(DUP);
-                    super.visitVarInsn(ALOAD, 0);
-                    super.visitMethodInsn(INVOKESTATIC, "gatewright/Traffic", "afterPerform", "(Ljava/lang/Object;Ljava/lang/Object;)V", false);
+                if (opcode == ARETURN || opcode == RETURN) {
+                    addCalls(true);
                 }
                 super.visitInsn(opcode);
             }

@@ -60,7 +60,7 @@ final class Reflect {
             Class<?>[] parameters = method.getParameterTypes();
             boolean fits = method.getName().equals(name) && parameters.length == args.length;
             for (int index = 0; fits && index < args.length; index++) {
-                fits = parameters[index].isInstance(args[index]);
+                fits = parameters[index].isInstance(args[index]) || (parameters[index] == int.class && args[index] instanceof Integer);
             }
             if (fits) {
                 return method;

@@ -13,10 +13,31 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 
-/** Records every exchange that a test makes through MockMvc. */
+/** Records the exchanges that tests make through MockMvc, and gives every kind of exchange its common form. */
 public final class Traffic {
 
     static final int MAX_BODY = 1 << 20;
+    static final String STREAMED = "the answer is streamed, or comes later";
+
+    /** A response's headers, with names in lower case. */
+    static final class Headers {
+        final Map<String, String> byName = new TreeMap<>();
+
+        void add(Object name, Object values) {
+            List<String> sorted = new ArrayList<>();
+            Reflect.list(values).forEach(value -> sorted.add(value.toString()));
+            sorted.sort(null);
+            byName.put(name.toString().toLowerCase(Locale.ROOT), String.join("\n", sorted));
+        }
+
+        String contentType() {
+            return byName.getOrDefault("content-type", "");
+        }
+
+        boolean isStream() {
+            return contentType().matches(".*(event-stream|ndjson|stream\\+json).*");
+        }
+    }
 
     /** An exchange of a test, as the base for variations. */
     static final class Exchange {
@@ -46,10 +67,10 @@ public final class Traffic {
         exchange.test = currentTest();
         exchange.request = Request.of(sent);
         Object pattern = Reflect.call(sent, "getAttribute", "org.springframework.web.servlet.HandlerMapping.bestMatchingPattern");
-        exchange.route = exchange.request.method + " " + (pattern == null ? exchange.request.path : pattern);
+        exchange.route = pattern == null ? routeOf(exchange.request.method, exchange.request.path) : exchange.request.method + " " + pattern;
         // Neither the path nor the route is part of it: the one may hold a random id, and the other may be what changed.
-        String subject = exchange.test + " request " + COUNTS.merge(exchange.test, 1, Integer::sum);
-        write("traffic", subject, exchange, exchange.request, answerOf(result));
+        String subject = nextSubject(exchange.test);
+        write("traffic", subject, exchange.route, exchange.test, exchange.request.toString(), answerOfMock(result));
 
         Object handler = Reflect.call(result, "getHandler");
         Object method = handler == null ? null : Reflect.callAny(handler, "getMethod");
@@ -60,13 +81,22 @@ public final class Traffic {
         }
     }
 
-    static void write(String probe, String subject, Exchange base, Request request, Map<String, Object> answer) {
-        Output.write(Output.map("probe", probe, "subject", subject, "route", base.route, "test", base.test,
-                "request", request.toString(), "notCompared", answer.remove("notCompared"), "value", answer));
+    static String nextSubject(String sender) {
+        return sender + " request " + COUNTS.merge(sender, 1, Integer::sum);
+    }
+
+    /** For a request whose pattern we do not know. Numbers and UUIDs in its path are taken for ids. */
+    static String routeOf(Object method, String path) {
+        return method + " " + path.replaceAll(";[^/]*", "").replaceAll("(?<=/)(\\d+|[\\da-fA-F-]{24,36})(?=/|$)", "{id}");
+    }
+
+    static void write(String probe, String subject, String route, String test, String request, Map<String, Object> answer) {
+        Output.write(Output.map("probe", probe, "subject", subject, "route", route, "test", test,
+                "request", request, "notCompared", answer.remove("notCompared"), "value", answer));
     }
 
     /** The outermost method of the project on this thread's stack. */
-    private static String currentTest() {
+    static String currentTest() {
         String test = "an unknown test";
         for (StackTraceElement frame : new Throwable().getStackTrace()) {
             if (!frame.getClassName().matches("(java|jdk|sun)\\..*") && Reflect.isOwn(Reflect.find(frame.getClassName()))) {
@@ -76,29 +106,25 @@ public final class Traffic {
         return test;
     }
 
-    /** Status, headers and body of an {@code MvcResult}. */
-    static Map<String, Object> answerOf(Object result) throws Exception {
+    /** The answer in an {@code MvcResult}. */
+    static Map<String, Object> answerOfMock(Object result) throws Exception {
         if ((Boolean) Reflect.call(Reflect.call(result, "getRequest"), "isAsyncStarted")) {
-            return Output.map("notCompared", "the answer is streamed, or comes later");
+            return Output.map("notCompared", STREAMED);
         }
         Object response = Reflect.call(result, "getResponse");
-        Map<String, Object> headers = new TreeMap<>();
+        Headers headers = new Headers();
         for (Object name : Reflect.list(Reflect.call(response, "getHeaderNames"))) {
-            List<String> values = new ArrayList<>();
-            Reflect.list(Reflect.call(response, "getHeaders", name)).forEach(value -> values.add(value.toString()));
-            values.sort(null);
-            headers.put(name.toString().toLowerCase(Locale.ROOT), String.join("\n", values));
+            headers.add(name, Reflect.call(response, "getHeaders", name));
         }
-        Map<String, Object> answer = Output.map("status", Reflect.call(response, "getStatus"), "headers", headers,
-                "forward", Reflect.call(response, "getForwardedUrl"));
-        byte[] bytes = (byte[]) Reflect.call(response, "getContentAsByteArray");
-        String body = bytes.length > MAX_BODY ? null : textOf(bytes, String.valueOf(headers.get("content-type")));
-        if (body != null) {
-            answer.put("body", body);
-        } else {
-            answer.put("notCompared", bytes.length > MAX_BODY ? "the body is larger than 1 MB" : "the body is binary");
-        }
+        Map<String, Object> answer = answerOf(Reflect.call(response, "getStatus"), headers, (byte[]) Reflect.call(response, "getContentAsByteArray"));
+        answer.putAll(Output.map("forward", Reflect.call(response, "getForwardedUrl")));
         return answer;
+    }
+
+    static Map<String, Object> answerOf(Object status, Headers headers, byte[] bytes) {
+        String body = bytes.length > MAX_BODY ? null : textOf(bytes, headers.contentType());
+        String problem = bytes.length > MAX_BODY ? "the body is larger than 1 MB" : "the body is binary";
+        return Output.map("status", status, "headers", headers.byName, "body", body, "notCompared", body == null ? problem : null);
     }
 
     private static String textOf(byte[] bytes, String contentType) {

@@ -26,9 +26,12 @@ final class Variations {
 
     static void record(Object context) throws Exception {
         if (Reflect.beans(context, "org.springframework.web.servlet.HandlerMapping").isEmpty()) {
+            if (!Reflect.beans(context, "org.springframework.web.reactive.HandlerMapping").isEmpty()) {
+                Output.notCompared("variations", "WebFlux", "variations, and routes that no test calls, need Spring MVC");
+            }
             return;
         }
-        Class.forName(Agent.HANDLER_METHOD.replace('/', '.'));
+        Class.forName(Hook.HANDLER_METHOD.replace('/', '.'));
         if (!HookInserter.guardsHandlers) {
             throw new IllegalStateException("a request could not be stopped before its handler");
         }
@@ -68,10 +71,12 @@ final class Variations {
         for (Route route : Route.allOf(context)) {
             if (Reflect.isOwn(route.controller) && !HandlerGuard.wasCalled(route)) {
                 base.route = route.method + " " + route.pattern;
-                send(base.route + ", which no test calls", base, RequestChanges.toRoute(route));
+                base.test = HandlerGuard.RUN_BY_TESTS.contains(route.handler) ? "a test with a real server" : null;
+                send(base.route + ", up to its handler", base, RequestChanges.toRoute(route));
             }
         }
         base.route = null;
+        base.test = null;
         send("an unknown path", base, new Request("GET", "/no-such-path"));
     }
 
@@ -79,14 +84,14 @@ final class Variations {
         HandlerGuard guard = new HandlerGuard(context, request.method, hasDisposableData);
         FutureTask<Map<String, Object>> task = new FutureTask<>(() -> {
             guard.guardThisThread();
-            return Traffic.answerOf(request.sendThrough(base.mockMvc));
+            return Traffic.answerOfMock(request.sendThrough(base.mockMvc));
         });
         Map<String, Object> answer = millisLeft > 0 ? await(task) : Output.map("notCompared", "the time for variations ran out");
         if (guard.stopped) {
             answer = Output.map("stopped", true);
         }
         answer.put("reached", guard.reached);
-        Traffic.write("variations", subject, base, request, answer);
+        Traffic.write("variations", subject, base.route, base.test, request.toString(), answer);
     }
 
     /** Each request gets a thread of its own, which has no test's state and can be left behind if the handler hangs. */
