@@ -142,7 +142,10 @@ export async function compareVersionsOf(
   const uncalled = before.recording.filter(({ probe, route, test }) => probe === "variations" && route && !test);
   return {
     compared: { ...comparison.compared, routes: (after.contexts.value && before.contexts.value?.routes.length) ?? 0 },
-    differences: differences.map((each) => ({ ...each, cause: likelyCause(each, old.modules, now.modules) })),
+    differences: differences.map((each) => ({
+      ...each,
+      cause: likelyCause(each, differences, old.modules, now.modules),
+    })),
     notCompared: comparison.notCompared,
     uncalledRoutes: [...new Set(uncalled.flatMap(({ route }) => route ?? []))].sort(),
   };

@@ -12,8 +12,8 @@ const NOUNS: readonly [probe: Probe, one: string, many?: string][] = [
   ["routes", "route"],
   ["json-types", "JSON type"],
   ["schema", "entity", "entities"],
-  ["operations", "meter, appender or task", "meters, appenders and tasks"],
-  ["package", "package or launch file", "packages and launch files"],
+  ["operations", "operations item"],
+  ["package", "packaging item"],
 ];
 const EXCERPT = 120;
 const MAX_CHANGES = 6;
@@ -85,7 +85,7 @@ export function comparisonLines(comparison: VersionComparison): string[] {
   // A variation often repeats what its test's own request has already shown.
   const distinct = new Map<string, string[]>();
   for (const each of breaking.toSorted((a, b) => Number(a.probe === "variations") - Number(b.probe === "variations"))) {
-    const kind = JSON.stringify([each.route ?? each.subject, each.changes[0]]);
+    const kind = JSON.stringify([each.route ?? each.subject, each.changes[0]?.part, each.changes[0]?.after]);
     if (!distinct.has(kind)) distinct.set(kind, differenceLines(each));
   }
   const notices = onceEach(

@@ -37,7 +37,7 @@ function gradeExchange({ part, before, after }: PartChange, old: Observation, no
   if (old.probe === "variations" && Number(old.parts.status) >= 500) return "notice";
   if (part === "header content-type") return mediaTypeOf(before) === mediaTypeOf(after) ? "notice" : "breaking";
   if (part === "header www-authenticate" && before && after?.startsWith(before)) return "notice";
-  const isAdded = before === undefined && part !== "status" && part !== "header location";
+  const isAdded = before === undefined && part !== "status" && part !== "header location" && !part.endsWith("]");
   return isAdded || HARDENING.test(part) ? "notice" : "breaking";
 }
 

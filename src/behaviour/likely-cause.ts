@@ -1,37 +1,57 @@
 /** Points from a difference to its likely cause: the exception behind it, or the library that changed. Pure. */
 
 import type { Module } from "../jvm/build/module.ts";
+import { effectiveJava } from "../jvm/stack.ts";
+import { compareVersions } from "../jvm/version.ts";
 import type { Difference } from "./differences.ts";
+import type { PartChange } from "./grade.ts";
 
 const LIBRARIES = {
   Jackson: /:jackson-databind$/,
   Hibernate: /^org\.hibernate(\.orm)?:hibernate-core$/,
   "Spring Security": /:spring-security-web$/,
-  "Spring Framework": /^org\.springframework:spring-web$/,
   "Spring Boot": /^org\.springframework\.boot:spring-boot$/,
 };
 
-function suspectOf({ probe, changes }: Difference): keyof typeof LIBRARIES {
+/** The last name in a part such as `body.items[0].price`. */
+function fieldOf({ part }: PartChange): string | undefined {
+  return /\.([^.[]+)$/.exec(part)?.[1];
+}
+
+/** A changed JSON field can have many causes. We blame the mapper only if it also writes that field of a sample differently. */
+function suspectOf({ probe, changes }: Difference, all: readonly Difference[]): keyof typeof LIBRARIES {
   const [first] = changes;
+  const field = first && fieldOf(first);
+  const isInSample = all.some(
+    (each) => each.probe === "json-types" && field && each.changes.map(fieldOf).includes(field),
+  );
   if (probe === "schema") return "Hibernate";
-  if (probe === "json-types" || /^body[.[]/.test(first?.part ?? "")) return "Jackson";
-  if (probe !== "traffic" && probe !== "variations") return "Spring Boot";
+  if (probe === "json-types" || isInSample) return "Jackson";
   const isAccess =
     first?.part === "status" && [first.before, first.after].some((status) => /^40[13]$/.test(status ?? ""));
-  return isAccess ? "Spring Security" : "Spring Framework";
+  return isAccess ? "Spring Security" : "Spring Boot";
 }
 
 export function likelyCause(
   difference: Difference,
+  all: readonly Difference[],
   before: readonly Module[],
   after: readonly Module[],
 ): string | undefined {
   const thrown = difference.changes.find(({ part }) => part === "thrown")?.after;
   if (thrown) return `The new version throws ${thrown}`;
-  const suspect = suspectOf(difference);
+  const suspect = suspectOf(difference, all);
   const [old, now] = [before, after].map((modules) => {
     const found = modules.flatMap(({ resolved }) => resolved).filter(({ name }) => LIBRARIES[suspect].test(name));
-    return [...new Set(found.map(({ version }) => version))].sort().join(" and ");
+    return found
+      .map(({ version }) => version)
+      .sort(compareVersions)
+      .at(-1);
   });
-  return old && now && old !== now ? `${suspect} went from ${old} to ${now}` : undefined;
+  const [oldJava, newJava] = [before, after].map(effectiveJava);
+  const moves = [
+    old && now && old !== now && `${suspect} ${old} to ${now}`,
+    suspect === "Spring Boot" && oldJava && newJava && oldJava !== newJava && `Java ${oldJava} to ${newJava}`,
+  ].filter(Boolean);
+  return moves.length > 0 ? `The move from ${moves.join(", or from ")}` : undefined;
 }

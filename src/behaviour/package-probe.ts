@@ -123,6 +123,7 @@ export async function observePackages(
   for (const file of archives.length > 0 ? files.filter((each) => LAUNCH_FILE.test(each)) : []) {
     const read = async (): Promise<string> => readWithin(LIMITS.projectFile, join(setup.projectDir, file)).toString();
     const { value: parts = {}, reason } = await assess(async () => checkLaunchFile(setup, archives, await read()));
+    if (!reason && Object.keys(parts).length === 0) continue;
     observations.push({
       probe: "package",
       module: ".",

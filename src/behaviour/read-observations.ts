@@ -62,7 +62,7 @@ function partsOf(value: z.infer<typeof Line>["value"]): Parts {
   const parts: Parts = {};
   const { headers = {}, ...fields } = value;
   for (const [name, each] of Object.entries(z.record(z.string(), z.string()).parse(headers))) {
-    if (!IGNORED_HEADERS.test(name)) parts[`header ${name}`] = maskHeader(name, each);
+    if (!IGNORED_HEADERS.test(name)) parts[`header ${name}`] = maskHeader(name, each).replaceAll("\n", ", ");
   }
   for (const [name, each] of Object.entries(fields)) {
     const masked = maskSecrets(String(each));

@@ -1,10 +1,19 @@
-import { compareCommits } from "../app/compare.ts";
+import { type CommitComparison, compareCommits } from "../app/compare.ts";
 import { EXIT } from "../app/exit-codes.ts";
 import { settingInput } from "../app/settings.ts";
 import { breakingOf, comparisonLines, describeVerdict } from "../behaviour/comparison-text.ts";
 import { untilPaused } from "./drive-commands.ts";
 import type { Invocation } from "./invocation.ts";
 import { printable } from "./screen.ts";
+
+/** What `--json` prints. */
+export interface CompareOutput extends Omit<CommitComparison, "uncalledRoutes" | "notCompared"> {
+  result: "same" | "breaking";
+  summary: string;
+  changed_routes: string[];
+  uncalled_routes: string[];
+  not_compared: CommitComparison["notCompared"];
+}
 
 export async function compareCommand(invocation: Invocation, [old = "", now = ""]: readonly string[]): Promise<number> {
   const { dir, options, screen } = invocation;
@@ -18,7 +27,7 @@ export async function compareCommand(invocation: Invocation, [old = "", now = ""
   if (!comparison) return EXIT.paused;
   const breaking = breakingOf(comparison);
   const { uncalledRoutes, notCompared, ...rest } = comparison;
-  const data = {
+  const data: CompareOutput = {
     result: breaking.length > 0 ? "breaking" : "same",
     summary: describeVerdict(comparison),
     changed_routes: [...new Set(breaking.flatMap(({ route }) => route ?? []))].sort(),

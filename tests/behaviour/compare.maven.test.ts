@@ -31,6 +31,7 @@ describe.runIf(requireTools("java", "mvn"))("gatewright compare", () => {
     expect([...new Set(found)].sort()).toEqual([
       "json-types | app.App$Order | written.quantity | 3 | undefined",
       "operations | meter orders | value | present | undefined",
+      "operations | scheduled task app.App.tidy | value | 0 0 3 * * * | 0 0 4 * * *",
       "package | the launch file Dockerfile | JVM option -XX:+UseNoSuchGC | undefined | fails",
       "package | the package of app | launch script | present | undefined",
       "routes | GET /old | value | served | undefined",

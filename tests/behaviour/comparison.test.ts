@@ -104,7 +104,7 @@ describe("a difference", () => {
 
   it("shows when an element joins a list", async () => {
     const found = changes(await compare([json({ roles: ["A"] })], [json({ roles: ["A", "B"] })]));
-    expect(found[0]).toBe("breaking body.roles: a list of 1 → a list of 2");
+    expect(found).toEqual(["breaking body.roles: a list of 1 → a list of 2", 'breaking body.roles[1]: (absent) → "B"']);
   });
 
   it("shows when a request that was refused now gets as far as its handler", async () => {

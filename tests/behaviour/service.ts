@@ -37,12 +37,14 @@ export function service({ seeded = false, boot = "3.5.6" } = {}) {
       import org.springframework.web.bind.annotation.*;
 
       @org.springframework.boot.autoconfigure.SpringBootApplication
+      @org.springframework.scheduling.annotation.EnableScheduling
       @RestController
       public class App {
         public record Order(${pick("", '@com.fasterxml.jackson.annotation.JsonProperty("qty")')} int quantity) {}
         public interface Unknown {}
 
         App(io.micrometer.core.instrument.MeterRegistry meters) { meters.counter("${pick("orders", "sales")}"); }
+        @org.springframework.scheduling.annotation.Scheduled(cron = "0 0 ${pick(3, 4)} * * *") void tidy() {}
         public static void main(String[] args) {}
 
         @org.springframework.context.annotation.Bean

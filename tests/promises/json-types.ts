@@ -1,5 +1,6 @@
 /** The types of what `--json` prints. `json.test.ts` has the compiler spell out each export. */
 
+import type { CompareOutput } from "../../src/cli/compare-command.ts";
 import type { Next, RunEvent, Status } from "../../src/engine/index.ts";
 import type { Notification } from "../../src/engine/notify.ts";
 import type { Told } from "../../src/engine/tell.ts";
@@ -11,6 +12,7 @@ import type { Review, ReviewHistory } from "../../src/workflows/vdd/review-histo
 
 export type status = Status;
 export type next = Next;
+export type compare = CompareOutput;
 export type event = RunEvent;
 export type notification = Notification;
 export type tell = Told;

@@ -36,7 +36,11 @@ final class Operations {
                 Object task = Reflect.call(scheduled, "getTask");
                 Object schedule = Reflect.callAny(task, "getExpression", "getIntervalDuration", "getInterval");
                 Object when = schedule instanceof java.time.Duration ? ((java.time.Duration) schedule).toMillis() : schedule;
-                observe("scheduled task", task.toString().replaceAll("(\\$\\$Lambda|@).*", ""), String.valueOf(when));
+                // This is Class.method, or a class alone. Libraries move their own tasks around, so those are left out.
+                String name = task.toString().replaceAll("(\\$\\$Lambda|@).*", "");
+                if (Reflect.isOwn(Reflect.find(name)) || Reflect.isOwn(Reflect.find(name.replaceAll("\\.[^.]*$", "")))) {
+                    observe("scheduled task", name, String.valueOf(when));
+                }
             }
         }
         for (String type : LISTENER_REGISTRIES) {

@@ -32,7 +32,7 @@ export function behaviourReport(
     "Behaviour",
     `**Behaviour check: ${behaviourPhrase(before, change)}.**`,
     before.value &&
-      `This compares the application contexts that the project's own tests start (${before.value.contexts} at the start). Anything that no test loads is not checked.`,
+      `This compares the application contexts that the project's own tests start (${before.value.contexts} at the start). Anything that no test loads is not checked. Nor are the answers to requests: ${mono("gatewright compare")} does that.`,
     change &&
       behaviourFault(change) &&
       `Fix the loss. If it is intended, name it in ${mono("MODERNIZATION_ACCEPT_LOST")} and retry with ${mono("--config")}.`,

@@ -123,8 +123,8 @@ export function summaryReport(summary: Summary): string {
     commits.length > 0 &&
       blocks(
         // The `pr` workflow cuts its draft at the start of this sentence, so its wording must stay.
-        "Your checkout is as it was. Review the branch, then merge it:",
-        `\`\`\`sh\ngit log -p ${facts.commit.slice(0, 7)}..${branch}\ngit merge ${branch}\n\`\`\``,
+        "Your checkout is as it was. The service's answers have not been compared yet. Review and compare the branch, then merge it:",
+        `\`\`\`sh\ngit log -p ${facts.commit.slice(0, 7)}..${branch}\ngatewright compare ${facts.commit.slice(0, 7)} ${branch}\ngit merge ${branch}\n\`\`\``,
       ),
     section("Also left for you", bullets(left.slice(6))),
     section(
