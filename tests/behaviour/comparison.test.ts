@@ -110,7 +110,7 @@ describe("a difference", () => {
   it("shows when a request that was refused now gets as far as its handler", async () => {
     const [refused, stopped] = [
       variation({ status: 401, reached: false }),
-      variation({ status: undefined, stopped: true, reached: true }),
+      variation({ status: "reaches the handler", stopped: true, reached: true }),
     ];
     expect(breakingOf(await compare([refused], [stopped]))).toHaveLength(1);
     expect(changes(await compare([variation({ reached: true })], [stopped]))).toEqual([]);

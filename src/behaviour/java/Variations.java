@@ -88,7 +88,7 @@ final class Variations {
         });
         Map<String, Object> answer = millisLeft > 0 ? await(task) : Output.map("notCompared", "the time for variations ran out");
         if (guard.stopped) {
-            answer = Output.map("stopped", true);
+            answer = Output.map("stopped", true, "status", "reaches the handler");
         }
         answer.put("reached", guard.reached);
         Traffic.write("variations", subject, base.route, base.test, request.toString(), answer);
