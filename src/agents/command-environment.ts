@@ -1,9 +1,9 @@
 /** The environment variables of the shell commands that an agent runs. */
 import { existsSync, readdirSync } from "node:fs";
 import { isIP } from "node:net";
-import { userInfo } from "node:os";
 import { join } from "node:path";
 import type { AgentTurn, Sandbox } from "../engine/index.ts";
+import { mavenHome } from "./maven-access.ts";
 
 const CREDENTIALS = [
   /(^|_)API_?KEY$|^(ANTHROPIC_AUTH|CLAUDE_CODE_OAUTH|CODEX_ACCESS)_TOKEN$/i,
@@ -28,15 +28,6 @@ const LOOPBACK = ["localhost", "127.0.0.1", "::1"];
 export function directHosts({ hosts }: Sandbox): string | undefined {
   const hasLocal = hosts.some((host) => host === "localhost" || isIP(host) !== 0);
   return hasLocal ? LOOPBACK.filter((host) => !hosts.includes(host)).join(",") : undefined;
-}
-
-function mavenHome(): string | undefined {
-  try {
-    // Java ignores HOME and uses the account's home folder, so we do too.
-    return join(userInfo().homedir, ".m2");
-  } catch {
-    return undefined;
-  }
 }
 
 /** Any version works, because the project's own copy comes first on the class path. */

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { outputOf } from "./inspect.ts";
+import { mavenNeeds } from "./maven-access.ts";
 import type { Access } from "./roles.ts";
 
 interface Needs {
@@ -128,6 +129,7 @@ export async function packageAccess(dir: string): Promise<Access> {
     has("pyproject.toml", "requirements.txt", "setup.py") && python,
     has("Cargo.toml") && cargo,
     has("go.mod") && go,
+    has("pom.xml") && (async () => mavenNeeds(dir)),
   ];
   const needs = await Promise.all(managers.flatMap((manager) => (manager ? [manager(dir)] : [])));
   const hosts = needs.flatMap(({ urls }) => urls).flatMap((url) => (URL.canParse(url) ? new URL(url).hostname : []));

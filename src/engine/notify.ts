@@ -73,6 +73,11 @@ export class Notifier {
     if (typeof command !== "string") return;
     // Starting Gatewright in somebody else's repository must not be enough to run a command that it names.
     const isFromRepository = (source === "file" || source === "claude-settings") && !isAbsolute(from);
+    // A fleet approves with nobody reading, so its clones' own commands stay off.
+    if (isFromRepository && state.settings.GATEWRIGHT_PROJECT_HOOKS?.value === "no") {
+      this.#warn(`${from} sets GATEWRIGHT_NOTIFY, which is not run because GATEWRIGHT_PROJECT_HOOKS is no.`);
+      return;
+    }
     if (isFromRepository && !state.decisions.some(({ verdict }) => verdict === "approve")) {
       this.#warn(`${from} sets GATEWRIGHT_NOTIFY to: ${command}. It runs only after your first approval.`);
       return;

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { mavenNeeds } from "../../src/agents/maven-access.ts";
 import { packageAccess } from "../../src/agents/package-access.ts";
 import { roleOf } from "../../src/agents/roles.ts";
 import { agentEnvironment, replaceEnvironment } from "../support/agent-programs.ts";
@@ -62,4 +63,21 @@ it("adds the settings to what was proposed, or replaces it after none", () => {
     proposed,
   );
   expect(limits).toMatchObject({ hosts: ["a.test", "b.test"], caches: [join(process.env.HOME, "b")] });
+});
+
+it.each([
+  ["other", ["repo.maven.apache.org", "mirror.example.test", "own.example.test"]],
+  ["*", ["mirror.example.test", "own.example.test"]],
+])("proposes Maven's repositories and local repository, with a mirror of %s", (mirrorOf, hosts) => {
+  const [dir, home] = [scratch(), scratch()];
+  write(dir, {
+    "pom.xml": `<project><url>https://home.example.test</url>
+      <repositories><repository><url>https://own.example.test/m2</url></repository></repositories></project>`,
+  });
+  write(home, {
+    "settings.xml": `<settings><localRepository>/data/m2</localRepository>
+      <mirrors><mirror><mirrorOf>${mirrorOf}</mirrorOf><url>https://mirror.example.test</url></mirror></mirrors></settings>`,
+  });
+  const { urls, caches } = mavenNeeds(dir, home);
+  expect([urls.map((url) => new URL(url).hostname), caches]).toEqual([hosts, ["/data/m2"]]);
 });

@@ -2,11 +2,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { AGENT_SETTINGS } from "../../src/agents/settings.ts";
 import { decide, resume, start } from "../../src/engine/driving.ts";
 import { RUN_SETTINGS, statusOf } from "../../src/engine/index.ts";
 import { isAlive } from "../../src/system/process-table.ts";
 import { read, repository, scratch, until } from "../support/repository.ts";
 import { flag, NO_INPUT, options, toyRun } from "../support/toy-workflow.ts";
+
+const { GATEWRIGHT_PROJECT_HOOKS } = AGENT_SETTINGS;
 
 async function setUp(files) {
   const dir = repository(files);
@@ -50,6 +53,13 @@ it("runs a command from the repository's own file only after an approval", async
   expect(warningsOf(driving)).toEqual([expect.stringContaining("tee -a log")]);
   await approve();
   expect(heard(join(dir, "log"))).toMatchObject([{ type: "run-ended" }]);
+});
+
+it("never runs a repository's command when its hooks are off, as in a fleet", async () => {
+  const { dir, run } = await setUp({ "gatewright.json": '{"GATEWRIGHT_NOTIFY": "tee -a log"}' });
+  Object.assign((await run.workflow.load()).settings, { GATEWRIGHT_PROJECT_HOOKS });
+  await start(run, flag("GATEWRIGHT_PROJECT_HOOKS", "no"), options({ yes: true }));
+  expect([statusOf(run).next.outcome, existsSync(join(dir, "log"))]).toEqual(["finished", false]);
 });
 
 it.each([

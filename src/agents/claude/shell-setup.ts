@@ -6,6 +6,7 @@ import type { AgentTurn } from "../../engine/index.ts";
 import { Git } from "../../system/git.ts";
 import { shellWord } from "../../system/shell-words.ts";
 import { credentialVariables, directHosts, javaOptions } from "../command-environment.ts";
+import { mavenProxySetup } from "../maven-access.ts";
 import { placeholderPatterns } from "./placeholders.ts";
 
 function textOf(path: string | undefined): string {
@@ -35,6 +36,7 @@ export async function writeShellSetup(turn: AgentTurn, sandboxed: boolean): Prom
       // The sandbox chooses the temporary folder, so the shell fills it in from $TMPDIR.
       `export JAVA_TOOL_OPTIONS=${javaOptions(turn, "\0").split("\0").map(shellWord).join('"$TMPDIR"')}`,
     );
+    lines.push(mavenProxySetup(turn));
     // The sandbox tells commands to reach local addresses directly, where they find nothing. Only its proxy gets there.
     const direct = directHosts(turn.sandbox);
     if (direct !== undefined) lines.push(`export NO_PROXY=${shellWord(direct)} no_proxy=${shellWord(direct)}`);

@@ -1,12 +1,14 @@
 /**
  * Translates the turn's sandbox to a Codex permission profile. Codex uses bubblewrap on Linux and Seatbelt on macOS.
  */
-import { existsSync, lstatSync, mkdirSync, statSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { AgentTurn, Sandbox } from "../../engine/index.ts";
 import { MARKER_VARIABLE } from "../../system/process-family.ts";
+import { shellWord } from "../../system/shell-words.ts";
 import { javaOptions } from "../command-environment.ts";
 import { outputOf } from "../inspect.ts";
+import { mavenProxySetup } from "../maven-access.ts";
 import { isWithin, pathsExcept } from "../sandbox-paths.ts";
 
 const PROFILE = "gatewright";
@@ -50,6 +52,17 @@ export interface SandboxSetup {
   variables: Record<string, string>;
 }
 
+/** Codex has no script of its own to run before each command, but bash runs the one that BASH_ENV names. */
+function bashSetup(turn: AgentTurn): Record<string, string> {
+  const [lines, own] = [mavenProxySetup(turn), process.env.BASH_ENV];
+  if (!lines) return {};
+  const path = join(turn.scratchDir, "bash-setup.sh");
+  // The last line keeps each script that the command starts from doing this again.
+  const reset = own ? `BASH_ENV=${shellWord(own)}; . "$BASH_ENV"` : "unset BASH_ENV";
+  writeFileSync(path, `${lines}\n${reset}\n`);
+  return { BASH_ENV: path };
+}
+
 /** `temp` is the temporary folder for commands. */
 export async function sandboxSetup(turn: AgentTurn, temp: string): Promise<SandboxSetup> {
   const [sandboxed, isProxied] = await Promise.all([sandboxWorks(), hasProxy()]);
@@ -77,6 +90,6 @@ export async function sandboxSetup(turn: AgentTurn, temp: string): Promise<Sandb
     [`permissions.${PROFILE}`]: { filesystem, network },
     "features.network_proxy": network.enabled,
   };
-  const variables = { ...turn.env, TMPDIR: temp, JAVA_TOOL_OPTIONS: javaOptions(turn, temp) };
+  const variables = { ...turn.env, TMPDIR: temp, JAVA_TOOL_OPTIONS: javaOptions(turn, temp), ...bashSetup(turn) };
   return { sandboxed, permissions: PROFILE, config, variables };
 }
