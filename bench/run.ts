@@ -2,6 +2,7 @@
 
 import { rmSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { benchCompare } from "./compare.ts";
 import { benchDashboard } from "./dashboard.ts";
 import { benchFleet } from "./fleet.ts";
 import { benchMcp } from "./mcp.ts";
@@ -25,6 +26,7 @@ else {
   benchNoisyBuild();
   benchMigration();
   benchModules();
+  benchCompare();
   await benchTurns();
   await benchDashboard();
   await benchMcp();

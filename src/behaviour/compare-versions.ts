@@ -69,6 +69,9 @@ async function record({ runner, modules, files, scratchDir }: Version, agent: st
   });
   const observed = await readObservations(dir, Date.now());
   const contexts = readRecording(join(dir, "contexts"), projectDir, modules);
+  if (contexts.reason) {
+    observed.push({ probe: "routes", module: "", subject: "the application", parts: {}, notCompared: contexts.reason });
+  }
   const probed = observed.filter(({ probe, notCompared }) => probe === "contexts" && !notCompared).length;
   if (probed < (contexts.value?.contexts ?? 0)) {
     const notCompared = "a test JVM ended before its application context was closed";

@@ -108,6 +108,23 @@ function differenceOf(
   return changes[0] && { grade: changes[0].grade, probe, module, subject, route, test, request, changes };
 }
 
+/** The method and path of a request, without the segments that may be ids. */
+function targetOf({ request = "" }: Observation): string {
+  const [method, path = ""] = request.split(/[ ?;]/);
+  return `${method} ${path.replace(/[^/]*\d[^/]*/g, "")}`;
+}
+
+/** Why the observations of one subject cannot be compared. `runs` counts each side's builds. */
+function mismatchOf(
+  old: readonly [Observation, ...Observation[]],
+  now: readonly Observation[],
+  runs: readonly [old: number, now: number],
+): string | undefined {
+  if (old.length < runs[0] || (now.length > 0 && now.length < runs[1])) return "it is there in some runs only";
+  if (now.length === 0) return INVENTORIES.includes(old[0].probe) ? undefined : "only the old version has it";
+  return now.every((each) => targetOf(each) === targetOf(old[0])) ? undefined : "its test now sends another request";
+}
+
 /** A probe that worked on the old side and fails on the new one must not pass for "the same". */
 function newFailures(before: readonly Recording[], after: readonly Recording[]): Difference[] {
   const failures = (recording: Recording): Observation[] =>
@@ -133,16 +150,13 @@ export function compareRecordings(before: readonly Recording[], after: readonly 
     const { probe, module, subject } = first;
     const old = [first, ...oldRuns.slice(1).flatMap((run) => run.get(key) ?? [])] as const;
     const now = newRuns.flatMap((run) => run.get(key) ?? []);
-    const isLost = now.length === 0;
-    const reason =
-      [...old, ...now].find(({ notCompared }) => notCompared)?.notCompared ??
-      (isLost && !INVENTORIES.includes(probe) ? "only the old version has it" : undefined);
+    const mismatch = mismatchOf(old, now, [oldRuns.length, newRuns.length]);
+    const unrecorded = [...old, ...now].filter(({ notCompared }) => notCompared);
+    const reason = unrecorded[0]?.notCompared ?? mismatch;
     if (reason) result.notCompared.push({ probe, module, subject, reason });
-    else if (!isLost && probe !== "contexts") result.compared[probe] = (result.compared[probe] ?? 0) + 1;
-    // Something that comes and goes between runs of the same code is noise too.
-    const isSteady = old.length === oldRuns.length && (isLost || now.length === newRuns.length);
-    const hasParts = [...old, ...now].every(({ parts, notCompared }) => !notCompared || parts.status);
-    const difference = isSteady && hasParts && !(isLost && reason) ? differenceOf(old, now) : undefined;
+    else if (now.length > 0 && probe !== "contexts") result.compared[probe] = (result.compared[probe] ?? 0) + 1;
+    // An answer whose body was not recorded still has a status and headers.
+    const difference = !mismatch && unrecorded.every(({ parts }) => parts.status) ? differenceOf(old, now) : undefined;
     if (difference) result.differences.push(difference);
   }
   for (const [key, each] of newRuns[0] ?? []) {

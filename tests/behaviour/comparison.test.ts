@@ -159,6 +159,18 @@ describe("what was not seen", () => {
     expect(describeVerdict(comparison)).toContain("2 things could not be compared");
   });
 
+  it.each([
+    ["is there in some runs only", [json(1), json(1)], [json(2), []]],
+    ["now sends another request", [json(1)], [{ ...json(2), request: "GET /b" }]],
+  ])("includes an exchange that %s", async (reason, before, after) => {
+    const { compared, differences, notCompared } = await compare(before, after);
+    expect([compared, differences, notCompared]).toEqual([
+      {},
+      [],
+      [expect.objectContaining({ reason: expect.stringContaining(reason) })],
+    ]);
+  });
+
   it("does not hide the status of a binary answer", async () => {
     const comparison = await compare(
       [exchange({}, { notCompared: "the body is binary" })],

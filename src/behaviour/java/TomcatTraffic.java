@@ -46,8 +46,8 @@ public final class TomcatTraffic {
                 return;
             }
             Object method = Reflect.callAny(request, "getMethod", "method");
-            String path = String.valueOf(Reflect.call(request, "requestURI"));
-            Object query = Reflect.call(request, "queryString").toString();
+            String path = String.valueOf(textOf(Reflect.call(request, "requestURI")));
+            Object query = textOf(Reflect.call(request, "queryString"));
             Pending pending = new Pending();
             pending.route = Traffic.routeOf(method, path);
             pending.request = method + " " + path + (query == null ? "" : "?" + query);
@@ -56,6 +56,12 @@ public final class TomcatTraffic {
             pending.subject = Traffic.nextSubject(pending.test + " " + pending.route);
             PENDING.put(response, pending);
         });
+    }
+
+    /** In some releases, {@code MessageBytes.toString} changes how Tomcat goes on to decode the value. */
+    private static String textOf(Object messageBytes) throws Exception {
+        boolean isBytes = Reflect.call(messageBytes, "getType").equals(2);
+        return (isBytes ? Reflect.call(messageBytes, "getByteChunk") : messageBytes).toString();
     }
 
     public static void beforeWrite(Object response, Object chunk) {
