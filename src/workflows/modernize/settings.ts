@@ -61,7 +61,7 @@ export const SETTINGS = {
   MODERNIZATION_CODING_MAX_BUMPS: described(z._default(whole(0), 0), "the most bumps to make, or 0 for no limit"),
   TASK_TIMEOUT_DEFAULT: described(
     z._default(whole(1), 1800),
-    "the whole seconds that one Maven run may take, 1 or more",
+    "the whole seconds that one run of the build tool may take, 1 or more",
   ),
   TASK_TIMEOUT_PITEST: described(
     z._default(whole(1), 3600),

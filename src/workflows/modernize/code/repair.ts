@@ -20,7 +20,7 @@ import { takeEdits } from "../agent/take-edits.ts";
 import { settingsOf } from "../settings.ts";
 import type { CheckedBuild } from "../verify/verify.ts";
 import type { Coding } from "./coding.ts";
-import { missedTargetsIn } from "./confirm-targets.ts";
+import { missedTargetsIn } from "./final-checks.ts";
 
 export interface RepairJob {
   /** The prefix of its step ids. */

@@ -33,7 +33,7 @@ export function buildReport(
         failure?.errors.map(({ file, line, message }) => [place(file, line), plain(message)]) ?? [],
       ),
     ),
-    section("Maven's error", failure && failure.kind !== "compile" && plain(failure.message)),
+    section("The build's error", failure && failure.kind !== "compile" && plain(failure.message)),
     section(
       "Failed tests",
       table(
