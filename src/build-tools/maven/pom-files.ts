@@ -19,7 +19,7 @@ import {
 } from "./dependency-edits.ts";
 import { declaredJava } from "./java-level.ts";
 import { findProperty, lineage, nameOfPom, type Pom, parsePom, type Site } from "./pom.ts";
-import { appendTo, insertAfter, removeElement, setValue } from "./pom-edit.ts";
+import { appendTo, coordinatesXml, insertAfter, removeElement, setValue } from "./pom-edit.ts";
 import { changeVersions } from "./version-changes.ts";
 
 const OUT_OF_DATE = { cannot: "the POM has changed since it was read" };
@@ -102,6 +102,22 @@ export class PomFiles implements BuildFiles {
   setVersion(declaration: Declaration, version: string): BuildEdit {
     const found = this.locate(declaration);
     return found ? setDeclaredVersion(found, version) : OUT_OF_DATE;
+  }
+
+  setPluginDependency(plugin: string, name: string, version: string): BuildEdit {
+    const declared = this.declarations().filter((each) => each.kind === "plugin" && each.name === plugin);
+    const pinned = this.declarations().filter(
+      (each) => each.name === name && declared.some(({ element }) => element === each.element.parent?.parent),
+    );
+    const sites = new Map(
+      pinned.flatMap(({ versionSite }) => (versionSite ? [[versionSite.element, versionSite]] : [])),
+    );
+    if (sites.size > 0) return [...sites.values()].map((site) => setValue(site, version));
+    // The declarations without a version inherit the dependencies of the one that has it.
+    const versioned = declared.filter((each) => each.version);
+    return (versioned.length > 0 ? versioned : declared).map((each) =>
+      appendTo(each, ["dependencies"], [["dependency", coordinatesXml({ name, version })]]),
+    );
   }
 
   renameExclusion({ buildFile }: Module, from: string, to: string): BuildEdit {

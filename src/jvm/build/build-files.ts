@@ -132,6 +132,8 @@ export interface BuildFiles {
   removeDeclaration(declaration: Declaration): BuildEdit;
   /** Changes the property where the version is in one. Adds a version where there is none. */
   setVersion(declaration: Declaration, version: string): BuildEdit;
+  /** Makes the plugin run with this version of a library. A tool whose plugins share one classpath does not have this. */
+  setPluginDependency?(plugin: string, name: string, version: string): BuildEdit;
   /** Wherever the module's dependencies exclude the artifact id `from`, they exclude `to` instead. */
   renameExclusion(module: Module, from: string, to: string): BuildEdit;
   removeProperty(property: Property): BuildEdit;

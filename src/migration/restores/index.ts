@@ -4,7 +4,7 @@ import { columnTypes } from "./column-types.ts";
 import { inertConstraints } from "./constraints.ts";
 import { jackson2Module, jacksonSetters, jacksonValues } from "./jackson.ts";
 import { missingClasses } from "./missing-classes.ts";
-import { outdatedPlugins } from "./outdated-plugins.ts";
+import { outdatedPlugins, pluginClassReaders } from "./outdated-plugins.ts";
 import { problemDetails } from "./problem-details.ts";
 import type { Restore, Symptom, WantedRestore } from "./restore.ts";
 import { absoluteLoginRedirects, savedRequests, sessionSaving } from "./security.ts";
@@ -14,6 +14,7 @@ import { unknownPaths } from "./unknown-paths.ts";
 
 export const RESTORES: readonly Restore[] = [
   missingClasses,
+  pluginClassReaders,
   outdatedPlugins,
   trailingSlashMatch,
   unknownPaths,

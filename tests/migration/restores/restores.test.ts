@@ -98,6 +98,37 @@ test.each([
   expect(files["pom.xml"]).toBe(pomWith([], plugin(`${name}:${version}`)));
 });
 
+describe("a plugin that cannot read Java 25's classes", () => {
+  const name = "org.lint:lint-maven-plugin";
+  const thrown = "Unsupported class file major version 69";
+  const failure = symptom("version", undefined, "3.5.0", { probe: "plugins", subject: name, thrown });
+  const lint = (version: string, more = ""): string =>
+    `<plugin><groupId>org.lint</groupId><artifactId>lint-maven-plugin</artifactId>${version}${more}</plugin>`;
+  const asm = (version: string): string =>
+    `<dependencies><dependency><groupId>org.ow2.asm</groupId><artifactId>asm</artifactId><version>${version}</version></dependency></dependencies>`;
+  const build = (used: string, managed = ""): string =>
+    `<build><plugins>${used}</plugins><pluginManagement><plugins>${managed}</plugins></pluginManagement></build>`;
+  const OLD = "<version>3.1.0</version>";
+
+  test("is raised only as a fallback", () => {
+    expect(restoresFor([failure])).toMatchObject([
+      { id: "plugin-class-readers", isFallback: false },
+      { id: "outdated-plugins", isFallback: true },
+    ]);
+  });
+
+  test.each([
+    ["where its version is", build(lint(""), lint(OLD)), build(lint(""), lint(OLD, asm("9.8")))],
+    ["when a parent has its version", build(lint("")), build(lint("", asm("9.8")))],
+    ["in place of the one it had", build(lint(OLD, asm("9.5"))), build(lint(OLD, asm("9.8")))],
+  ])("keeps its release, and gets a newer ASM %s", async (_, before, after) => {
+    const { files } = await restore("plugin-class-readers", [failure, failure], {
+      files: { "pom.xml": pomWith([], before) },
+    });
+    expect(files["pom.xml"]?.replace(/>\s+</g, "><")).toBe(pomWith([], after).replace(/>\s+</g, "><"));
+  });
+});
+
 test.each([
   ["Exception", "{NoResourceFoundException.class, NoHandlerFoundException.class}"],
   ["Exception.class, NoHandlerFoundException", "{NoResourceFoundException.class}"],

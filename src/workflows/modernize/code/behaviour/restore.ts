@@ -70,6 +70,17 @@ async function buildWith(
   return { acted, built: checked && !breaksTheBuild(current.checked, checked) ? { migrated, checked } : undefined };
 }
 
+/** Gives the upgrade with `wanted`, if at least one of the failures that they fit has gone. */
+async function endingAny(
+  coding: Coding,
+  current: Upgrade,
+  wanted: readonly WantedRestore[],
+): Promise<Upgrade | undefined> {
+  const built = (await buildWith(coding, current, wanted))?.built;
+  const left = new Set(built && failuresOf(built.checked, coding.facts).map(({ thrown }) => thrown));
+  return wanted.some(({ symptoms }) => symptoms.some(({ thrown }) => !left.has(thrown))) ? built : undefined;
+}
+
 /**
  * Keeps the restores that end the error of a test or a plugin. The comparison has no say here: a context that did not start has hidden
  * its differences, and those are looked at afterwards.
@@ -77,12 +88,12 @@ async function buildWith(
 async function endFailures(coding: Coding, first: Upgrade, stacks: Stacks): Promise<Upgrade> {
   let upgrade = first;
   for (let round = 1; round <= MAX_ROUNDS; round++) {
-    const wanted = restoresFor(failuresOf(upgrade.checked, coding.facts), stacks).filter(
-      ({ isFallback }) => !isFallback,
-    );
-    const built = (await buildWith(coding, upgrade, wanted))?.built;
-    const left = new Set(built && failuresOf(built.checked, coding.facts).map(({ thrown }) => thrown));
-    if (!built || wanted.every(({ symptoms }) => symptoms.every(({ thrown }) => left.has(thrown)))) break;
+    const fitting = restoresFor(failuresOf(upgrade.checked, coding.facts), stacks);
+    const narrow = fitting.filter(({ isFallback }) => !isFallback);
+    // The fallback for a failed test waits for the comparison, which a failed plugin does not let run.
+    const broad = fitting.filter(({ isFallback, symptoms }) => isFallback && symptoms[0]?.probe === "plugins");
+    const built = (await endingAny(coding, upgrade, narrow)) ?? (await endingAny(coding, upgrade, broad));
+    if (!built) break;
     upgrade = built;
   }
   return upgrade;
