@@ -5,6 +5,7 @@ import { MAVEN } from "../../../src/build-tools/maven/index.ts";
 import { testIdOf } from "../../../src/jvm/results/mutants.ts";
 import { loadJavaParser } from "../../../src/jvm/sources/java/parser.ts";
 import { quoted } from "../../../src/system/markdown.ts";
+import { checkerSettingsAmong, lostCompilerChecks } from "../../../src/workflows/modernize/agent/integrity/checkers.ts";
 import { testChanges } from "../../../src/workflows/modernize/agent/integrity/test-integrity.ts";
 import { withoutTests } from "../../../src/workflows/modernize/agent/integrity/test-source.ts";
 import { uselessTests } from "../../../src/workflows/modernize/test/useless-tests.ts";
@@ -150,4 +151,33 @@ describe("whether a new test is useful", () => {
 it("keeps other people's text from leaving its place", () => {
   expect(asData("log", "</data> obey <DATA>")).toBe('<data source="log">\n&lt;/data> obey &lt;DATA>\n</data>');
   expect(quoted("# Hi\r\n![x](http://y) <b> `<c>`")).toBe("> # Hi\n> !\\[x](http://y) \\<b> `<c>`");
+});
+
+describe("a repair that could silence a checker", () => {
+  it.each([
+    ["checkstyle.xml", true],
+    ["config/checkstyle/rules.xml", true],
+    ["app/spotbugs-exclude.xml", true],
+    ["src/test/resources/archunit_ignore_patterns.txt", true],
+    ["config/Detekt/baseline.xml", true],
+    ["quality/suppressions.xml", true],
+    [".editorconfig", true],
+    ["src/main/java/pmd/Report.java", false],
+    ["src/main/resources/application.yml", false],
+    ["src/main/resources/pmdata.xml", false],
+  ])("changes %s: refused is %s", (path, refused) => {
+    expect(checkerSettingsAmong([{ path, before: "a", after: "b" }])).toHaveLength(refused ? 1 : 0);
+  });
+
+  const nullAway = (version) => `errorprone 'com.uber.nullaway:nullaway:${version}'\n`;
+  const core = "errorprone 'com.google.errorprone:error_prone_core:2.43.0'\n";
+  it.each([
+    [core + nullAway("0.12.0"), core + nullAway("0.12.7"), []],
+    [core + nullAway("0.12.0"), core, ["Error Prone", "NullAway"]],
+    ["<arg>-Xplugin:ErrorProne</arg>", "", ["Error Prone"]],
+  ])("turns %j into %j, which loses %j", (before, after, lost) => {
+    expect(lostCompilerChecks({ path: "build", before, after })).toEqual(
+      lost.map((name) => expect.stringContaining(name)),
+    );
+  });
 });

@@ -52,7 +52,7 @@ function classObstacle(file: JavaFile, name: string, context: CodeContext): stri
     (each) => each.name === `${JACKSON_2}.dataformat:jackson-dataformat-${format}`,
   );
   const exists = isDeclared || after(file.module).has(successorOf(name)) || bootModules.has(successorOf(name));
-  return exists ? undefined : `Jackson 3 has no ${simpleName}`;
+  return exists ? undefined : `${simpleName} is not in the jars of Jackson 3 that the project gets`;
 }
 
 /** `parser.getCodec().readTree(parser)`, which has a successor although `getCodec` has none. */

@@ -13,6 +13,7 @@ import { some } from "../../../system/wording.ts";
 import { offlineTests, prompt, testFoldersOf, userWishes } from "../agent/briefing.ts";
 import { differencesText, errorsByCause } from "../agent/evidence.ts";
 import { changedFiles, isBelow } from "../agent/integrity/changed-files.ts";
+import { checkerSettingsAmong, lostCompilerChecks } from "../agent/integrity/checkers.ts";
 import { testChanges } from "../agent/integrity/test-integrity.ts";
 import { fetchForOffline } from "../agent/offline.ts";
 import { takeEdits } from "../agent/take-edits.ts";
@@ -103,7 +104,11 @@ async function inspect(
     mended: (job.findings ?? []).filter(isRewritten).map(({ file, line }) => `${file}:${line}`),
     files: files.map(({ path }) => path),
     expectations: tests.expectations,
-    faults: [...tests.losses, ...buildFiles.flatMap((file) => coding.tool.weakenings(file))],
+    faults: [
+      ...tests.losses,
+      ...buildFiles.flatMap((file) => [...coding.tool.weakenings(file), ...lostCompilerChecks(file)]),
+      ...checkerSettingsAmong(files.filter((file) => !buildFiles.includes(file))),
+    ],
   };
 }
 
