@@ -2,6 +2,7 @@ import type { BuildContext } from "../../../jvm/upgrade/context.ts";
 import { dropFatalOptions } from "../../../jvm/upgrade/fatal-options.ts";
 import { compareVersions } from "../../../jvm/version.ts";
 import { descendants } from "../../../jvm/xml.ts";
+import { lineAt } from "../../../system/splice.ts";
 import { OLDEST_MAVEN } from "../plugins.ts";
 import type { Pom } from "../pom.ts";
 import { asPoms } from "../pom-files.ts";
@@ -41,6 +42,7 @@ export function raiseMavenWrapper({ workspace }: BuildContext): void {
       // The installed Maven takes this wrapper's place, so a green build says nothing about it.
       workspace.report({
         file,
+        line: lineAt(bytes, url.index),
         grade: "blocks",
         atRunTime: true,
         message: `${evidence}: raise the wrapper's version and its checksum`,

@@ -21,18 +21,18 @@ const wrapper = (version: string): string =>
   `distributionUrl=https://example.com/apache-maven/${version}/apache-maven-${version}-bin.zip\r\n`;
 
 test.each([
-  ["is raised when too old", wrapper("3.5.4"), wrapper("3.9.11"), 0],
-  ["stays when new enough", wrapper("3.6.3"), wrapper("3.6.3"), 0],
+  ["is raised when too old", wrapper("3.5.4"), wrapper("3.9.11"), []],
+  ["stays when new enough", wrapper("3.6.3"), wrapper("3.6.3"), []],
   [
     "is reported when a checksum pins it",
     `${wrapper("3.5.4")}distributionSha256Sum=1`,
     `${wrapper("3.5.4")}distributionSha256Sum=1`,
-    1,
+    [expect.stringMatching(/^distributionUrl/)],
   ],
 ])("the wrapper's Maven %s", async (_, before, after, reported) => {
   const { files, findings } = await runMechanism({ files: { [WRAPPER]: before } }, raiseMavenWrapper);
   expect(files[WRAPPER]).toBe(after);
-  expect(findings).toHaveLength(reported);
+  expect(findings.map(({ line = 0 }) => before.split("\n")[line - 1])).toEqual(reported);
 });
 
 test("drops an option from an image's configuration, with the element that held only it", async () => {
