@@ -166,7 +166,7 @@ function furtherVersions(oldRuns: readonly Run[], newRuns: readonly Run[]): Diff
   });
 }
 
-/** These say that the answer itself has changed. The other reasons lie in the tests or in their timing. */
+/** The `notCompared` reasons that mean the answer itself has changed. The others lie in the tests or their timing. */
 const NO_LONGER_READ = /^(there was no answer|the request could not be sent|the body is binary)/;
 
 /** An answer that every old run gave, and that in every new run hangs, fails or is no longer text. */

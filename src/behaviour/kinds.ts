@@ -50,7 +50,7 @@ function idOf(difference: Difference, change: PartChange): string {
   return sha256(JSON.stringify([scopeOf(difference, change), change.part.replace(INDEXES, "[]"), values])).slice(0, 8);
 }
 
-/** Where the elements of a list change alike, the first stands for all. One that changes its form in another way does not. */
+/** Elements of a list count as one change if their old values have the same shape, and their new values do too. */
 function distinctChanges(difference: Difference): PartChange[] {
   const byField = new Map<string, PartChange>();
   for (const change of breakingChanges(difference)) {

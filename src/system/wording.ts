@@ -17,6 +17,11 @@ export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** `pom.xml:12`, or the file alone if there is no line. */
+export function fileAndLine(file: string, line: number | undefined): string {
+  return line ? `${file}:${line}` : file;
+}
+
 /** `a, b and 3 more` */
 export function some(items: readonly string[], most: number): string {
   const shown = items.slice(0, most).join(", ");

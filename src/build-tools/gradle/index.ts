@@ -98,8 +98,8 @@ export const GRADLE: BuildTool = {
   modelFile: { name: "gradle-model.json", title: "Gradle model" },
   settings: SETTINGS,
   readOptions,
-  // Gradle locks its cache between processes.
   environment: () => ({}),
+  // Gradle locks its cache between processes.
   parallelEnvironment: () => ({}),
   offlineCaches: gradleCaches,
   readFiles: readGradleFiles,

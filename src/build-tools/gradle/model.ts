@@ -74,7 +74,7 @@ function dependenciesOf(project: Project, resolved: Module["resolved"]): Depende
     });
 }
 
-/** As in `init/build.gradle`, a task that is no suite's runs only if `check` depends on it. */
+/** As in `init/build.gradle`, a test task that belongs to no suite runs only if `check` depends on it. */
 function otherTestTasksOf({ path, testTasks, suites }: Project): string[] {
   const others = testTasks.map(({ name }) => name).filter((name) => name !== "test");
   const prefix = path === ":" ? path : `${path}:`;

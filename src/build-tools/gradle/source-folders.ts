@@ -17,7 +17,7 @@ type Sources = z.infer<typeof Sources>;
 
 type Folders = Pick<Module, "sourceDir" | "otherSourceDirs" | "testSourceDir" | "otherTestDirs">;
 
-/** No task runs test fixtures and other shared test code, so only its name tells it. */
+/** No task runs test fixtures and other shared test code, so only the source set's name shows that it is for tests. */
 const NAMED_FOR_TESTS = /^test(?![a-z])|Test|^(it|e2e)$/;
 
 /** `src/test/java` stands for `src/test/kotlin` too, since whatever reads one of them reads its siblings. */

@@ -46,8 +46,8 @@ export function pomWithPit(pom: Pom, plan: PitPlan, jdk: number, all: readonly P
       const target = interpolate(pom, element.text);
       return setValue({ pom, element }, copyOf(target.endsWith(".xml") ? target : join(target, "pom.xml")));
     });
-  const folders = all.filter(({ path }) => path !== pom.path && dirname(dirname(path)) === dirname(pom.path));
-  const found = folders.map(({ path }): XmlSpec => ["subproject", relative(dirname(pom.path), copyOf(path))]);
+  const inSubfolders = all.filter(({ path }) => path !== pom.path && dirname(dirname(path)) === dirname(pom.path));
+  const found = inSubfolders.map(({ path }): XmlSpec => ["subproject", relative(dirname(pom.path), copyOf(path))]);
   if (findsItsModules(pom) && found.length > 0)
     links.push(appendTo({ pom, element: pom.root }, ["subprojects"], found));
   const plain = parsePom(pom.path, editedBytes(pom, [...own.map(removeElement), ...links]));

@@ -101,6 +101,10 @@ export function classesDirsOf(module: Pick<Module, "classesDir" | "otherClassesD
   return [module.classesDir, ...(module.otherClassesDirs ?? [])];
 }
 
+export function sourceDirsOf(module: Pick<Module, "sourceDir" | "otherSourceDirs">): string[] {
+  return [module.sourceDir, ...(module.otherSourceDirs ?? [])];
+}
+
 export function testDirsOf(module: Pick<Module, "testSourceDir" | "otherTestDirs">): string[] {
   return [module.testSourceDir, ...(module.otherTestDirs ?? [])];
 }

@@ -11,7 +11,7 @@ interface Entry {
   /** The subject was on the finding's own line. */
   isOnLine: boolean;
   /** An edit has rearranged its line, so the number is a guess. The next report of its message corrects it. */
-  isAdrift: boolean;
+  isLineGuessed: boolean;
 }
 
 function textOfLine(text: string, line: number | undefined): string {
@@ -50,10 +50,10 @@ export class FileFindings {
     const distance = (entry: Entry): number => Math.abs((entry.finding.line ?? 0) - (line ?? 0));
     const same = entries.find((each) => each.finding.line === line);
     if (line === undefined && !same && entries.length > 0) return;
-    const unplaced = entries.filter((each) => each.isAdrift || each.finding.line === undefined);
+    const unplaced = entries.filter((each) => each.isLineGuessed || each.finding.line === undefined);
     const earlier = same ?? unplaced.toSorted((a, b) => distance(a) - distance(b))[0];
     const isOnLine = subject !== undefined && textOfLine(this.#read(), line).includes(subject);
-    entries[earlier ? entries.indexOf(earlier) : entries.length] = { finding, subject, isOnLine, isAdrift: false };
+    entries[earlier ? entries.indexOf(earlier) : entries.length] = { finding, subject, isOnLine, isLineGuessed: false };
   }
 
   /** Drops those whose message has this text. */
@@ -78,17 +78,17 @@ export class FileFindings {
       if (entry.finding.line === undefined) continue;
       const { line, isExact } = follow(entry.finding.line);
       entry.finding.line = line;
-      entry.isAdrift ||= !isExact;
+      entry.isLineGuessed ||= !isExact;
     }
   }
 
   /** Copies of those that still hold. */
   list(): Finding[] {
     return [...this.#byMessage.values()].flatMap((entries) => {
-      const holds = ({ finding, subject, isOnLine, isAdrift }: Entry): boolean => {
+      const holds = ({ finding, subject, isOnLine, isLineGuessed }: Entry): boolean => {
         if (subject === undefined) return true;
         // The subject of one line may be gone while another line still has it.
-        const isByLine = entries.length > 1 && isOnLine && !isAdrift;
+        const isByLine = entries.length > 1 && isOnLine && !isLineGuessed;
         return (isByLine ? textOfLine(this.#read(), finding.line) : this.#read()).includes(subject);
       };
       // An edit may have joined two lines.

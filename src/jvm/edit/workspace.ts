@@ -2,8 +2,7 @@ import { existsSync, lstatSync, mkdirSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
 import { LIMITS, pastLimit } from "../../system/limits.ts";
 import { applySplices, lineFinder, readBytes, type Splice, writeBytes } from "../../system/splice.ts";
-import type { Module } from "../build/module.ts";
-import { folderOf, hasCode, testDirsOf } from "../build/module.ts";
+import { folderOf, hasCode, type Module, sourceDirsOf, testDirsOf } from "../build/module.ts";
 import type { Change, Finding } from "./change.ts";
 import { FileFindings } from "./file-findings.ts";
 
@@ -78,7 +77,7 @@ function sourceOf(path: string, innermostFirst: readonly Module[]): Source | und
     if (!hasCode(module) && !within(join(src, "main/resources"), path)) continue;
     const holdsIt = (dir: string): boolean => within(dir, path);
     if (testDirsOf(module).some(holdsIt)) return { path, module, scope: "test" };
-    if ([module.sourceDir, ...(module.otherSourceDirs ?? [])].some(holdsIt)) return { path, module, scope: "main" };
+    if (sourceDirsOf(module).some(holdsIt)) return { path, module, scope: "main" };
     if (holdsIt(src)) return { path, module, scope: scopeBelow(src, path, module) };
     if (dirname(path) === join(folderOf(module), "config")) return { path, module, scope: "main" };
   }

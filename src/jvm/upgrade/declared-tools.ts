@@ -27,39 +27,35 @@ function reportUnknownSupport({ build, workspace, jdk, from, to }: BuildContext,
   workspace.report({ file: build.rootFile, grade: "information", message });
 }
 
+function raiseEach({ build }: BuildContext, neededRaise: (declaration: Declaration) => Raise | undefined): void {
+  build.each(
+    (declaration) => neededRaise(declaration) !== undefined,
+    (declaration) => {
+      const raise = neededRaise(declaration);
+      if (raise) build.setVersion(declaration, raise.version, raise.note);
+    },
+  );
+}
+
 /** Makes each raise that `neededRaise` asks for, and reports the `tools` whose floors do not reach the new JDK. */
 export function raiseDeclaredTools(
   context: BuildContext,
   tools: readonly ToolFloors[],
   neededRaise: (name: string, version: string | undefined) => Raise | undefined,
 ): void {
-  const { build } = context;
   reportUnknownSupport(context, tools);
-  build.each(
-    ({ name, version }) => neededRaise(name, version) !== undefined,
-    (declaration) => {
-      const needed = neededRaise(declaration.name, declaration.version);
-      if (needed) build.setVersion(declaration, needed.version, needed.note);
-    },
-  );
+  raiseEach(context, ({ name, version }) => neededRaise(name, version));
 }
 
-/** Raises each declaration to the version that the new Boot gives `libraryOf` it, if that names a library. */
+/** `libraryOf` names the library that a declaration has to match. Each is raised to the new Boot's version of that. */
 export function followBoot(context: BuildContext, libraryOf: (declaration: Declaration) => string | undefined): void {
-  const { build, from, to } = context;
+  const { from, to } = context;
   if (from.boot === to.boot) return;
-  const needed = (declaration: Declaration): Raise | undefined => {
+  raiseEach(context, (declaration) => {
     const library = libraryOf(declaration);
     const managed = library && managedVersionOf(context, library);
     return raiseTo(declaration.name, declaration.version, managed, `Boot ${to.boot} is built with ${managed}`);
-  };
-  build.each(
-    (declaration) => needed(declaration) !== undefined,
-    (declaration) => {
-      const raise = needed(declaration);
-      if (raise) build.setVersion(declaration, raise.version, raise.note);
-    },
-  );
+  });
 }
 
 /** A pinned processor that belongs to one of Boot's libraries would be left behind. Kotlin's own follow its compiler. */

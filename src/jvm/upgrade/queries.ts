@@ -9,6 +9,11 @@ export function reaches({ boot }: Release, line: string): boolean {
   return boot !== undefined && compareVersions(lineOf(boot), line) >= 0;
 }
 
+/** Whether the upgrade starts on a Boot below that line, and ends on it or a later one. */
+export function crosses({ from, to }: Pick<BuildContext, "from" | "to">, line: string): boolean {
+  return from.boot !== undefined && !reaches(from, line) && reaches(to, line);
+}
+
 /** Whether the version is older than `floor`. False for a property or a range. */
 export function isBelow(version: string | undefined, floor: string): boolean {
   return version !== undefined && /^\d/.test(version) && compareVersions(version, floor) < 0;

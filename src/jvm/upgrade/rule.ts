@@ -1,5 +1,5 @@
 import type { BuildContext, CodeContext, ErrorContext } from "./context.ts";
-import { reaches } from "./queries.ts";
+import { crosses } from "./queries.ts";
 
 /**
  * A change that cannot be derived from the old and new jars. A rule has one function for each point in the migration at
@@ -37,5 +37,5 @@ export function applies(
 ): boolean {
   if (java === "any" && from.java !== to.java) return true;
   if (boot === undefined || from.boot === undefined) return false;
-  return boot === "any" ? from.boot !== to.boot : !reaches(from, boot) && reaches(to, boot);
+  return boot === "any" ? from.boot !== to.boot : crosses({ from, to }, boot);
 }

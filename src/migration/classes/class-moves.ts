@@ -3,7 +3,7 @@ import { Classpath } from "../../jvm/jars/classpath.ts";
 import type { Jar } from "../../jvm/jars/jar.ts";
 import { isBoot } from "../../jvm/stack.ts";
 import type { CodeContext } from "../../jvm/upgrade/context.ts";
-import { isManaged, reaches } from "../../jvm/upgrade/queries.ts";
+import { crosses, isManaged } from "../../jvm/upgrade/queries.ts";
 import type { Need } from "../build/needs.ts";
 import { type ClassChange, changeOfClass, isFromOtherVendor } from "./successors.ts";
 
@@ -45,8 +45,8 @@ export class ClassMoves {
         elsewhere: [bootModules, after(module), this.#spare],
       };
       // A project that is past Boot 3 and still uses a `javax` class does so on purpose, as for an old library.
-      const crosses = (boot: string): boolean => from.boot !== undefined && !reaches(from, boot) && reaches(to, boot);
-      const jakarta = crosses("3.0") || (crosses("4.0") && READ_BY_SPRING_6.test(className));
+      const jakarta =
+        crosses({ from, to }, "3.0") || (crosses({ from, to }, "4.0") && READ_BY_SPRING_6.test(className));
       this.#known.set(key, this.#unlessIncompatible(changeOfClass(className, classpaths, jakarta)));
     }
     return this.#known.get(key);

@@ -112,10 +112,12 @@ export function declare(build: Build, script: Script, configuration: string, dep
   return [block ? appendToBlock(block, [line]) : appendToFile(script, ["dependencies {", `\t${line}`, "}"]), ...entry];
 }
 
-/** `declared` are the dependencies that the module has. `script` is its own, if it has one. */
+/** The module that gets a dependency. */
 interface Target {
+  /** Its own script, if it has one. */
   script: Script | undefined;
   buildFile: string;
+  /** The dependencies that it already has. */
   declared: readonly GradleDeclaration[];
 }
 
@@ -147,7 +149,7 @@ function addToScope(build: Build, module: Target, dependency: NewDependency): Bu
 
 const TEST_STARTER = /^org\.springframework\.boot:spring-boot-starter-(.+-)?test$/;
 
-/** Identifies the suite that the statement compiles against its dependency, unless that is `test` itself. */
+/** The test suite that gets the statement's dependency, as its block or its source set's name. Nothing for `test` itself. */
 function suiteOf({ name, value, path, parent }: Statement): Statement | string | undefined {
   const configuration = name === "add" ? (wordsIn(value)[0] ?? "") : name;
   if (!path.includes("suites.")) {

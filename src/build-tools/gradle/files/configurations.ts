@@ -45,6 +45,12 @@ export function usageOf({ path, name, operator }: Statement, configuration = nam
   return around.endsWith("constraints.") ? as("managed") : usageOfConfiguration(configuration, around);
 }
 
+/** A call's configuration and its dependencies, for both `implementation(…)` and `add("implementation", …)`. */
+export function splitDependencyCall({ name, value }: Statement): { configuration: string | undefined; given: Token[] } {
+  const isAdd = name === "add" && value[1]?.text === ",";
+  return { configuration: isAdd ? wordsIn(value)[0] : name, given: value.slice(isAdd ? 2 : 0) };
+}
+
 const COORDINATES = /^[\w.-]+:[\w.-]+(:[\w.+!-]*|:[[(\]][\w., -]+[[)\]])?(:[\w.-]+)?(@\w+)?$/;
 const NOTATION_CALLS = /^(platform|enforcedPlatform|project|kotlin|testFixtures|variantOf)$/;
 const TOOL_CONFIGURATIONS = /^(classpath|kapt\w*|ksp\w*)$|annotationProcessor$/i;
@@ -70,14 +76,13 @@ function namesArtifacts(script: Script, tokens: readonly Token[], isKnownConfigu
   return given.length > 0 && given.every(isArtifact);
 }
 
-/** A `dependencies` block can call any method of the project, so the name of a call does not show that it declares some. */
+/** A `dependencies` block can call any method of the project, so only its arguments show that a call declares artifacts. */
 export function declaresArtifacts(statement: Statement): boolean {
-  const { script, path, name, value } = statement;
+  const { script, path } = statement;
   if (!usageOf(statement)) return false;
   if (/(^|\.)resolutionStrategy\.\w+$|(^|\.)dependencyManagement\./.test(path)) return true;
-  const isAdd = name === "add" && value[1]?.text === ",";
-  const configuration = isAdd ? (wordsIn(value)[0] ?? "") : name;
+  const { configuration = "", given } = splitDependencyCall(statement);
   const isKnown =
     usageOfConfiguration(configuration, path).kind === "dependency" || TOOL_CONFIGURATIONS.test(configuration);
-  return namesArtifacts(script, value.slice(isAdd ? 2 : 0), isKnown);
+  return namesArtifacts(script, given, isKnown);
 }

@@ -4,13 +4,13 @@ import type { Declaration } from "../../../jvm/build/build-files.ts";
 import { BOOT_BOM, BOOT_GROUP } from "../../../jvm/stack.ts";
 import { PMD, SPOTLESS_STEPS } from "../../../jvm/upgrade/tool-floors.ts";
 import { notationOfEntry, type VersionCatalog } from "./catalog.ts";
-import { type Usage, usageOf } from "./configurations.ts";
+import { splitDependencyCall, type Usage, usageOf } from "./configurations.ts";
 import type { Layout, Part } from "./layout.ts";
 import { type Mention, mentionInSet, mentionsIn, type Names } from "./mentions.ts";
 import { markerOf, type Notation } from "./notation.ts";
 import { pluginRequestOf } from "./plugin-requests.ts";
 import type { Properties, Site } from "./properties.ts";
-import { argumentsOf, conditionOf, descendantsOf, type Statement, spanOf, wordsIn } from "./script.ts";
+import { argumentsOf, conditionOf, descendantsOf, type Statement, spanOf } from "./script.ts";
 import { readValue, type Value, writtenOf } from "./values.ts";
 
 /** A declaration, with the syntax that it was read from. */
@@ -71,7 +71,7 @@ function toolIn(statement: Statement): [string, Value] | undefined {
 }
 
 function mentionsOf(statement: Statement, names: Names): [Usage, Mention[]] | undefined {
-  const { script, name, value } = statement;
+  const { script, name } = statement;
   const whole = (name: string, version: Value | undefined): Mention => {
     const span = spanOf([statement]);
     return { ...span, notation: { ...span, file: script.path, form: "other", fields: [], name, version } };
@@ -85,10 +85,10 @@ function mentionsOf(statement: Statement, names: Names): [Usage, Mention[]] | un
   }
   const tool = toolIn(statement);
   if (tool) return [{ kind: "tool", scope: undefined }, [whole(...tool)]];
-  const isAdd = name === "add" && value[1]?.text === ",";
-  const usage = usageOf(statement, isAdd ? wordsIn(value)[0] : name);
+  const { configuration, given } = splitDependencyCall(statement);
+  const usage = usageOf(statement, configuration);
   if (!usage) return undefined;
-  return [usage, name === "entry" ? mentionInSet(statement) : mentionsIn(script, value.slice(isAdd ? 2 : 0), names)];
+  return [usage, name === "entry" ? mentionInSet(statement) : mentionsIn(script, given, names)];
 }
 
 function declarationsOf(statement: Statement, { role }: Part, names: Names): GradleDeclaration[] {

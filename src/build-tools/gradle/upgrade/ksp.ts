@@ -5,7 +5,7 @@ import type { BuildContext } from "../../../jvm/upgrade/context.ts";
 import { isBelow } from "../../../jvm/upgrade/queries.ts";
 
 /** Before 2.3.0, each release of KSP worked with the one release of Kotlin that its version starts with. */
-const TIED =
+const TIED_RELEASES =
   `1.6.21-1.0.6 1.7.20-1.0.8 1.7.21-1.0.8 1.7.22-1.0.8 1.8.20-1.0.11 1.8.21-1.0.11 1.8.22-1.0.11 1.9.20-1.0.14
   1.9.21-1.0.16 1.9.22-1.0.17 1.9.23-1.0.20 1.9.24-1.0.20 1.9.25-1.0.20 2.0.0-1.0.24 2.0.10-1.0.24 2.0.20-1.0.25
   2.0.21-1.0.28 2.1.0-1.0.29 2.1.10-1.0.31 2.1.20-1.0.32 2.1.21-2.0.2 2.2.0-2.0.2 2.2.10-2.0.2 2.2.20-2.0.4
@@ -13,7 +13,7 @@ const TIED =
 
 /** KSP 2.3.6 is built with Kotlin 2.3.0, and 2.3.10 is the first that takes the module names of Kotlin 2.4. */
 function releaseFor(kotlin: string): string | undefined {
-  if (isBelow(kotlin, "2.3.0")) return TIED.find((each) => each.startsWith(`${kotlin}-`));
+  if (isBelow(kotlin, "2.3.0")) return TIED_RELEASES.find((each) => each.startsWith(`${kotlin}-`));
   return isBelow(kotlin, "2.4.0") ? "2.3.6" : "2.3.10";
 }
 

@@ -12,7 +12,7 @@ const HOLDS_LEVEL =
   /\b(?:java|jdk|jvm)_?(?:version|release|target)?\s*(?::\s*\w+\s*)?=\s*(?:["']|JavaVersion\.VERSION_)?(\d+(?:[._]\d+)?)\b/i;
 const BOOT_ARTIFACT = /\borg\.springframework\.boot:[\w-]+:(\d[\w.-]*)/;
 
-/** What the line has to say in place of what it says. */
+/** The versions that the line has to change to, such as "Java 21". */
 function needsOf({ from, to }: BuildContext, line: string): string[] {
   const level = levelOf((SETS_LEVEL.exec(line) ?? HOLDS_LEVEL.exec(line))?.[1]);
   const boot = BOOT_ARTIFACT.exec(line)?.[1] ?? line.split(/["']/).find((each) => each === from.boot);

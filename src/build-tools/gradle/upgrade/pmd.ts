@@ -11,7 +11,7 @@ import { asGradle } from "../files/gradle-files.ts";
 import { placeOf, type Statement, unquoted } from "../files/script.ts";
 import { quoted, quoteOf, replace } from "../files/script-edits.ts";
 import { type PmdChange, pmdChange } from "./pmd-version.ts";
-import { appliersOf, configure, fixEach } from "./scripts.ts";
+import { appliersOf, configurePlugin, fixEach } from "./scripts.ts";
 import type { GradleChange } from "./wrapper.ts";
 
 /** Gradle checks this category when a build chooses no rules. */
@@ -67,7 +67,7 @@ function replaceDefaults(context: BuildContext, module: Module, change: PmdChang
     ...(ruleset ? [`ruleSets = ${script.dialect === "kotlin" ? `listOf(${ruleset})` : `[${ruleset}]`}`] : []),
   ];
   if (settings.length === 0) return;
-  configure(context, applier, "pmd", settings, {
+  configurePlugin(context, applier, "pmd", settings, {
     kind: "tool",
     summary: `Use PMD ${change.to}, with the rules of PMD ${change.from}`,
     evidence: `Older releases do not support Java ${context.to.java}`,

@@ -104,7 +104,7 @@ export function appendFor(
 const EXTENSION_TYPES = { jacoco: "JacocoPluginExtension", pmd: "PmdExtension" };
 
 /** Adds a block with these settings of a plugin, where `applier` has applied it. */
-export function configure(
+export function configurePlugin(
   { build }: BuildContext,
   applier: Statement,
   plugin: keyof typeof EXTENSION_TYPES,

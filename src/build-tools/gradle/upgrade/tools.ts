@@ -23,7 +23,7 @@ import { asGradle } from "../files/gradle-files.ts";
 import type { Script } from "../files/script.ts";
 import { quoted, quoteOf, setSite } from "../files/script-edits.ts";
 import { GRADLE_FLOORS, PLUGIN_FLOORS } from "./plugin-floors.ts";
-import { appendFor, appliersOf, buildOf, configure, hasPlugin } from "./scripts.ts";
+import { appendFor, appliersOf, buildOf, configurePlugin, hasPlugin } from "./scripts.ts";
 import type { GradleChange } from "./wrapper.ts";
 
 const JACOCO = "org.jacoco:org.jacoco.agent";
@@ -58,7 +58,7 @@ function pinJacoco(context: BuildContext, gradle: string): void {
   for (const module of modules) {
     const [applier] = appliersOf(context, module, "jacoco");
     if (!applier || build.files.declarationsFor(module).some(({ name }) => name === JACOCO)) continue;
-    configure(context, applier, "jacoco", [`toolVersion = ${quoted(version, quoteOf(applier.script))}`], {
+    configurePlugin(context, applier, "jacoco", [`toolVersion = ${quoted(version, quoteOf(applier.script))}`], {
       kind: "tool",
       summary: `Use JaCoCo ${version}`,
       evidence: `The JaCoCo of Gradle ${gradle} may not support Java ${to.java}`,

@@ -10,7 +10,8 @@ import { asPoms } from "../pom-files.ts";
 /** The options of the JVM that runs Maven. */
 export const JVM_CONFIG = ".mvn/jvm.config";
 const OPTION_HOLDER = /argLine$|(jvm|java)[._-]?(tool_)?(arguments|args?|flags?|opts|options)$/i;
-const VERSIONS = { needed: OLDEST_MAVEN, raised: "3.9.11" };
+/** The release that a wrapper gets when its own is too old. */
+const RAISED_MAVEN = "3.9.11";
 
 /** The POM's text, with spaces in place of all but the values that hold JVM options. */
 function optionsIn({ bytes, root }: Pom): string {
@@ -36,8 +37,8 @@ export function raiseMavenWrapper({ workspace }: BuildContext): void {
     const bytes = workspace.read(file);
     const url = /^distributionUrl\s*=.*\/apache-maven-([\d.]+)-bin.*/m.exec(bytes);
     const version = url?.[1];
-    if (!version || compareVersions(version, VERSIONS.needed) >= 0) continue;
-    const evidence = `The new build's plugins need Maven ${VERSIONS.needed} or later`;
+    if (!version || compareVersions(version, OLDEST_MAVEN) >= 0) continue;
+    const evidence = `The new build's plugins need Maven ${OLDEST_MAVEN} or later`;
     if (/^distributionSha256Sum/m.test(bytes))
       // The installed Maven takes this wrapper's place, so a green build says nothing about it.
       workspace.report({
@@ -51,11 +52,11 @@ export function raiseMavenWrapper({ workspace }: BuildContext): void {
       const splice = {
         start: url.index,
         end: url.index + url[0].length,
-        text: url[0].replaceAll(version, VERSIONS.raised),
+        text: url[0].replaceAll(version, RAISED_MAVEN),
       };
       workspace.edit(file, [splice], {
         kind: "tool",
-        summary: `Raise the wrapper's Maven from ${version} to ${VERSIONS.raised}`,
+        summary: `Raise the wrapper's Maven from ${version} to ${RAISED_MAVEN}`,
         evidence,
       });
     }

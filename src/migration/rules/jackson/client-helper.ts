@@ -65,7 +65,7 @@ function methodsOf({ converter, codecs: [encoder, decoder] }: Parts): Record<str
   };
 }
 
-/** With a method for each of these clients. A project that stays on Jackson 2 gets Spring's old, deprecated parts. */
+/** The class has a method for each client. A project that stays on Jackson 2 gets Spring's old, deprecated parts. */
 export function helperCode(clients: ReadonlySet<string>, staysOnJackson2: boolean): string {
   const parts = staysOnJackson2 ? ON_JACKSON_2 : ON_JACKSON_3;
   const methods = Object.entries(methodsOf(parts)).flatMap(([client, code]) =>

@@ -15,7 +15,7 @@ export const jwtTypes: Rule = {
   crossing: { boot: "4.0" },
   source: security7Guide("oauth2"),
   beforeMoves({ sources }) {
-    const isElsewhere = (): boolean =>
+    const hasDefaultsElsewhere = (): boolean =>
       sources.mentioning(
         (bytes, { scope }) => scope === "main" && bytes.includes("JwtValidators") && DEFAULTS.test(bytes),
       ).length > 0;
@@ -24,7 +24,8 @@ export const jwtTypes: Rule = {
       (file) => {
         const [verifier] = file.callsNamed(/^setJWSTypeVerifier$/);
         const [validator] = file.callsNamed(/^setJwtValidator$/);
-        const hasDefaults = !validator || DEFAULTS.test(file.bytes) || (!OWN_LIST.test(file.bytes) && isElsewhere());
+        const hasDefaults =
+          !validator || DEFAULTS.test(file.bytes) || (!OWN_LIST.test(file.bytes) && hasDefaultsElsewhere());
         if (verifier && hasDefaults)
           file.report(
             verifier.nameNode,

@@ -24,12 +24,20 @@ interface Configuration {
   types: string[];
 }
 
-export function configurationAround(file: SourceFile, { node }: Annotation): Declared | undefined {
-  const [owner] = typesAround(declarationAt(file.declarations, node));
-  return annotationNamed(owner, "Configuration", "TestConfiguration") && owner;
+function isConfiguration(type: Declared | undefined): boolean {
+  return annotationNamed(type, "Configuration", "TestConfiguration") !== undefined;
 }
 
-/** Only a plain field can be said again as a class literal. A star import or a nested class hides the type's full name. */
+function inPackageOf({ packageName }: SourceFile, simpleName: string): string {
+  return [packageName, simpleName].filter(Boolean).join(".");
+}
+
+export function configurationAround(file: SourceFile, { node }: Annotation): Declared | undefined {
+  const [owner] = typesAround(declarationAt(file.declarations, node));
+  return isConfiguration(owner) ? owner : undefined;
+}
+
+/** Only a plain field can be rewritten as a class literal. A star import or a nested class hides the type's full name. */
 function mockedType(file: SourceFile, annotation: Annotation): string | undefined {
   const field = declarationAt(file.declarations, annotation.node);
   const type = /^[A-Z]\w*(?=\??$)/.exec(field?.type?.text ?? "")?.[0];
@@ -37,7 +45,7 @@ function mockedType(file: SourceFile, annotation: Annotation): string | undefine
     return undefined;
   const imported = file.imports.find((each) => localNameOf(each) === type)?.name;
   const isUnclear = file.declares(type) || file.imports.some((each) => !each.static && each.name.endsWith(".*"));
-  return imported ?? (isUnclear ? undefined : [file.packageName, type].filter(Boolean).join("."));
+  return imported ?? (isUnclear ? undefined : inPackageOf(file, type));
 }
 
 /** The test classes of this file that get the configuration: the one around it, and those whose annotations name it. */
@@ -55,7 +63,7 @@ function usersIn(file: SourceFile, { path, name, outer }: Configuration): Declar
 function hasKnownUsers(sources: Sources, configuration: Configuration): boolean {
   const users: Declared[] = [];
   sources.visit(new RegExp(`\\b${configuration.name}\\b`), (file) => void users.push(...usersIn(file, configuration)));
-  return users.length > 0 && !users.some((each) => annotationNamed(each, "Configuration", "TestConfiguration"));
+  return users.length > 0 && !users.some(isConfiguration);
 }
 
 function findConfigurations(sources: Sources, className: string): Configuration[] {
@@ -86,8 +94,7 @@ export function moveConfiguredMocks(sources: Sources, className: string, success
     });
     rewrite(sources, new RegExp(`\\b${configuration.name}\\b`), (file) => {
       for (const user of usersIn(file, configuration)) {
-        const isBeside = (type: string): boolean =>
-          [file.packageName, simpleNameOf(type)].filter(Boolean).join(".") === type;
+        const isBeside = (type: string): boolean => inPackageOf(file, simpleNameOf(type)) === type;
         const names = configuration.types.map((type) => (isBeside(type) ? simpleNameOf(type) : use(file, type)));
         const literals = names.map((name) => classLiteral(file, name)).join(", ");
         const list = file.language === "java" ? `{${literals}}` : `[${literals}]`;

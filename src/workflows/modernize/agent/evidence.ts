@@ -3,7 +3,7 @@
 import { kindLines } from "../../../behaviour/comparison-text.ts";
 import type { Kind } from "../../../behaviour/kinds.ts";
 import type { Module } from "../../../jvm/build/module.ts";
-import { count, some } from "../../../system/wording.ts";
+import { count, fileAndLine, some } from "../../../system/wording.ts";
 import { sourceOfTest, testLabel } from "../verify/compare-tests.ts";
 import type { CheckedBuild } from "../verify/verify.ts";
 
@@ -29,7 +29,7 @@ export function errorsByCause({ build, comparison, red }: CheckedBuild, modules:
   }));
   const tests = comparison.failed.map((test) => {
     const file = sourceOfTest(test, modules);
-    return { cause: test.message ?? "", place: `${testLabel(test)} (${file}${test.line ? `:${test.line}` : ""})` };
+    return { cause: test.message ?? "", place: `${testLabel(test)} (${fileAndLine(file, test.line)})` };
   });
   const causes = [...grouped("compiler error", compiler), ...grouped("failed test", tests)];
   return causes.length > 0 ? causes.join("\n") : (red ?? "");

@@ -53,7 +53,7 @@ function isStillWritten({ file, line, subject }: Finding, edits: readonly Change
 }
 
 /** The comparison tries the JVM options of launch files itself, and asks about those that fail. */
-function isDifference({ file, subject }: Finding, kinds: readonly Kind[]): boolean {
+function isFoundByComparison({ file, subject }: Finding, kinds: readonly Kind[]): boolean {
   return kinds.some(
     ({ change, differences }) =>
       subject !== undefined &&
@@ -64,7 +64,7 @@ function isDifference({ file, subject }: Finding, kinds: readonly Kind[]): boole
 
 export function blockersIn(findings: readonly Finding[], tree: GreenTree): Blocker[] {
   return findings
-    .filter((each) => each.grade === "blocks" && !isRefuted(each, tree) && !isDifference(each, tree.differences))
+    .filter((each) => each.grade === "blocks" && !isRefuted(each, tree) && !isFoundByComparison(each, tree.differences))
     .filter((each) => (each.library ? isStillUsed(each.library, tree.modules) : isStillWritten(each, tree.edits)))
     .map((finding) => ({ id: sha256(JSON.stringify([finding.file, finding.message])).slice(0, 8), finding }));
 }

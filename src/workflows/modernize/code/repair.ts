@@ -6,10 +6,9 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { asData } from "../../../agents/prompt.ts";
 import type { Role } from "../../../engine/index.ts";
-import { jdkEnvironment } from "../../../jvm/build/run-program.ts";
 import type { Finding } from "../../../jvm/edit/change.ts";
 import { loadJavaParser } from "../../../jvm/sources/java/parser.ts";
-import { some } from "../../../system/wording.ts";
+import { fileAndLine, some } from "../../../system/wording.ts";
 import { offlineTests, prompt, testFoldersOf, userWishes } from "../agent/briefing.ts";
 import { differencesText, errorsByCause } from "../agent/evidence.ts";
 import { changedFiles, isBelow } from "../agent/integrity/changed-files.ts";
@@ -18,7 +17,7 @@ import { testChanges } from "../agent/integrity/test-integrity.ts";
 import { fetchForOffline } from "../agent/offline.ts";
 import { takeEdits } from "../agent/take-edits.ts";
 import { settingsOf } from "../settings.ts";
-import { lentFiles } from "../setup/phase-context.ts";
+import { agentBuildEnvironment, lentFiles } from "../setup/phase-context.ts";
 import type { CheckedBuild } from "../verify/verify.ts";
 import type { ComparedBuild } from "./behaviour/changed.ts";
 import type { Coding } from "./coding.ts";
@@ -67,7 +66,7 @@ function evidenceOf(
 ): string {
   const findings = (job.findings ?? [])
     .slice(0, MAX_FINDINGS)
-    .map(({ file, line, message, link }) => `${file}${line ? `:${line}` : ""}: ${message} ${link ?? ""}`);
+    .map(({ file, line, message, link }) => `${fileAndLine(file, line)}: ${message} ${link ?? ""}`);
   return [
     refusal &&
       `Your last turn was discarded, and the files are as they were before it:\n\n${asData("Gatewright's checks", refusal)}`,
@@ -164,7 +163,7 @@ export async function repair(
         secrets: lentFiles(work),
         builds: true,
         caches: coding.tool.offlineCaches(),
-        env: { ...coding.tool.environment(), ...jdkEnvironment(coding.jdk) },
+        env: agentBuildEnvironment(coding),
       },
     });
     const edited = faults.length > 0 ? undefined : await takeEdits(coding, facts.modules, id, tree);

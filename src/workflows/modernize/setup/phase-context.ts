@@ -4,6 +4,7 @@ import { valuesOf } from "../../../engine/index.ts";
 import type { BuildRunner, RunnerSetup } from "../../../jvm/build/build-runner.ts";
 import type { BuildTool, ToolOptions } from "../../../jvm/build/build-tool.ts";
 import type { Module } from "../../../jvm/build/module.ts";
+import { jdkEnvironment } from "../../../jvm/build/run-program.ts";
 import type { Jdk } from "../../../jvm/jdk.ts";
 import { settingsOf } from "../settings.ts";
 import { ignoredFilesOf, withIgnoredFiles } from "./ignored-files.ts";
@@ -37,6 +38,11 @@ export function runnerFor(phase: PhaseContext, dir: string, progress: Progress):
     timeoutSeconds: settingsOf(work).TASK_TIMEOUT_DEFAULT,
     progress,
   });
+}
+
+/** The variables with which an agent runs the build tool as the phase does. */
+export function agentBuildEnvironment({ tool, jdk }: PhaseContext): Record<string, string> {
+  return { ...tool.environment(), ...jdkEnvironment(jdk) };
 }
 
 /** Runs the project's tests with the ignored files that the user has named. */

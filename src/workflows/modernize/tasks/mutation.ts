@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { type Assessed, assess } from "../../../jvm/assessed.ts";
-import { type Module, testDirsOf } from "../../../jvm/build/module.ts";
+import { type Module, sourceDirsOf, testDirsOf } from "../../../jvm/build/module.ts";
 import { Mutant, pitVersionFor } from "../../../jvm/results/mutants.ts";
 import { writeAtomic } from "../../../system/atomic-file.ts";
 import { Cache, cacheDir } from "../../../system/cache.ts";
@@ -22,7 +22,7 @@ async function codeOf(phase: PhaseContext, tree: string, modules: readonly Modul
   const { worktree, work } = phase;
   const paths = modules
     .flatMap((module) => [
-      ...[module.sourceDir, ...(module.otherSourceDirs ?? []), ...testDirsOf(module)].map((dir) => dirname(dir)),
+      ...[...sourceDirsOf(module), ...testDirsOf(module)].map((dir) => dirname(dir)),
       module.buildFile,
     ])
     .map((path) => join(work.project.subfolder, path));

@@ -5,7 +5,6 @@
 
 import * as z from "zod/mini";
 import { type Role, Suspension } from "../../../engine/index.ts";
-import { jdkEnvironment } from "../../../jvm/build/run-program.ts";
 import { loadJavaParser } from "../../../jvm/sources/java/parser.ts";
 import { decimal } from "../../../system/markdown.ts";
 import { count, some } from "../../../system/wording.ts";
@@ -13,7 +12,7 @@ import { testFoldersOf } from "../agent/briefing.ts";
 import { fetchForOffline } from "../agent/offline.ts";
 import { formatEdits, takeEdits } from "../agent/take-edits.ts";
 import type { Facts } from "../discover/facts.ts";
-import { lentFiles, type PhaseContext } from "../setup/phase-context.ts";
+import { agentBuildEnvironment, lentFiles, type PhaseContext } from "../setup/phase-context.ts";
 import { runTask } from "../tasks/task.ts";
 import { type CheckedBuild, describeBuild } from "../verify/verify.ts";
 import { type Candidate, checkCandidate } from "./candidate.ts";
@@ -76,7 +75,7 @@ async function askTester(round: Round, tree: string, problems?: string): Promise
       secrets: lentFiles(phase.work),
       builds: true,
       caches: phase.tool.offlineCaches(),
-      env: { ...phase.tool.environment(), ...jdkEnvironment(phase.jdk) },
+      env: agentBuildEnvironment(phase),
     },
   });
   if (faults.length > 0) throw new Discarded(`the agent ${some(faults, 3)}`);

@@ -13,7 +13,7 @@ import { type Kind, kindsOf } from "../../../../behaviour/kinds.ts";
 import { withCauses } from "../../../../behaviour/likely-cause.ts";
 import { acceptedItems, ITEM_KEYWORDS, type Question, type QuestionItem } from "../../../../engine/index.ts";
 import type { Module } from "../../../../jvm/build/module.ts";
-import { count } from "../../../../system/wording.ts";
+import { count, fileAndLine } from "../../../../system/wording.ts";
 import { changedFiles } from "../../agent/integrity/changed-files.ts";
 import { formatEdits } from "../../agent/take-edits.ts";
 import type { Answers } from "../../reports/behaviour.ts";
@@ -39,10 +39,7 @@ function itemOf(kind: Kind): QuestionItem {
 }
 
 function blockerItem({ id, finding: { file, line, message, link } }: Blocker): QuestionItem {
-  const facts = [
-    { label: "place", text: line ? `${file}:${line}` : file },
-    ...(link ? [{ label: "source", text: link }] : []),
-  ];
+  const facts = [{ label: "place", text: fileAndLine(file, line) }, ...(link ? [{ label: "source", text: link }] : [])];
   return { id, title: message, facts, changes: [] };
 }
 
@@ -64,7 +61,7 @@ function questionAbout(
     `The tests pass, but the upgraded service ${problems.filter(Boolean).join(", and ")}.`,
     "",
     ...blockers.flatMap(({ id, finding: { file, line, message } }) => [
-      `${id}  ${file}${line ? `:${line}` : ""}`,
+      `${id}  ${fileAndLine(file, line)}`,
       `          ${message}`,
     ]),
     ...kinds.flatMap((kind) => [`${kind.id}  ${describePlace(kind)}`, `          ${describeChange(kind.change)}`]),
@@ -90,7 +87,7 @@ async function blockersAt(coding: Coding, tree: string, after: Module[], differe
 interface Settled {
   checked: CheckedBuild;
   answers: Answers | undefined;
-  /** All of them are accepted. */
+  /** The blocking findings that still hold. Each has been accepted. */
   blockers: Blocker[];
 }
 
