@@ -26,7 +26,7 @@ export {
   blockingCauses,
 } from "../workflows/modernize/reports/assessment.ts";
 
-export interface AssessRequest {
+interface AssessRequest {
   dir: string;
   settings: SettingInput;
   signal: AbortSignal;

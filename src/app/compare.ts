@@ -22,7 +22,7 @@ import { currentJdk, type Jdks, locateJdks, neededJava } from "../workflows/mode
 import { openInScratch } from "../workflows/modernize/setup/scratch-checkout.ts";
 import { BUILD_TOOLS } from "./build-tools.ts";
 
-export interface CompareRequest {
+interface CompareRequest {
   dir: string;
   /** Any two revisions that git knows. */
   old: string;

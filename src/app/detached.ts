@@ -16,7 +16,7 @@ const StartResult = z.union([
   z.object({ project: z.string(), workflow: z.string() }),
   z.object({ error: z.string(), code: z.int() }),
 ]);
-export type StartResult = z.infer<typeof StartResult>;
+type StartResult = z.infer<typeof StartResult>;
 
 export const isDetached = process.env[VARIABLE] !== undefined && process.send !== undefined;
 

@@ -6,7 +6,7 @@ import { vdd } from "../workflows/vdd/index.ts";
 import { FOLLOW_UP_SUPPORT } from "../workflows/vdd/start/follow-up.ts";
 import { FLEET_WORKFLOWS, modernize } from "./workflows.ts";
 
-export interface FollowedUp {
+interface FollowedUp {
   workflow: Workflow;
   support: FollowUpSupport;
   /** The work starts as `gatewright refresh` does, and not with the workflow's own command. */

@@ -6,7 +6,7 @@ import { prepareRefresh, type RefreshPlan } from "../workflows/modernize/refresh
 import { SETTINGS as PR_SETTINGS } from "../workflows/pr/settings.ts";
 import { FLEET_WORKFLOWS, modernize } from "./workflows.ts";
 
-export interface Refresh extends Pick<RefreshPlan, "branch" | "done" | "notes"> {
+interface Refresh extends Pick<RefreshPlan, "branch" | "done" | "notes"> {
   upgrade: { run: Run; input: SettingInput };
   /** Gives the pull request's run, if one is due now that the upgrade's run has stopped. */
   pullRequest(): Promise<{ run: Run; input: SettingInput } | undefined>;

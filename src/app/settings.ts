@@ -17,7 +17,7 @@ export function meaningOf(key: string): string {
   return (schema && z.globalRegistry.get(schema)?.description) ?? "";
 }
 
-export interface GivenSettings {
+interface GivenSettings {
   /** Each is `NAME=VALUE`, as `--set` takes it. */
   assignments?: readonly string[] | undefined;
   /** A flag wins over an assignment to the same setting. */

@@ -7,7 +7,7 @@ import { confined } from "../system/confined.ts";
 import { clip, printable, type Terminal } from "./screen.ts";
 
 const Entry = z.object({ at: z.string(), kind: z.enum(["message", "tool", "asked", "denied"]), text: z.string() });
-export type Activity = z.infer<typeof Entry> & { type: "activity"; role: string };
+type Activity = z.infer<typeof Entry> & { type: "activity"; role: string };
 
 const MESSAGE_LINES = 3;
 const MAX_WIDTH = 200;

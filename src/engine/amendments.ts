@@ -5,7 +5,7 @@ import { changedSettings, readFlags, readSettings, type SettingInput, valuesOf }
 import type { RunState, Settings } from "./state.ts";
 import { specOf } from "./table.ts";
 
-export interface Amendments {
+interface Amendments {
   changes: Settings;
   /** The changes that make the report at the open gate out of date, each written like `--java 21`. */
   outdatedBy: string[];

@@ -1,7 +1,7 @@
 /** The engine's one entry module, for workflows and front ends alike. */
 export type * from "./agent.ts";
 export { defineTable } from "./check-table.ts";
-export type { EventBody, RunEvent } from "./events.ts";
+export type { RunEvent } from "./events.ts";
 export { withLastSettings } from "./last-settings.ts";
 export type { Next } from "./next.ts";
 export { acceptedItems, ITEM_KEYWORDS } from "./question-items.ts";
@@ -24,7 +24,6 @@ export {
 export { type OptionalText, optionalText, whole } from "./setting-shapes.ts";
 export { describeSource, readSettings, type SettingInput, valuesOf } from "./settings.ts";
 export {
-  type AgentInvocation,
   type AllowList,
   DECIDED,
   type Question,
@@ -37,8 +36,8 @@ export { failureCauseOf, type Status, statusOf } from "./status.ts";
 export { stepIn } from "./step-trailer.ts";
 export { drawTable, edgesOf, type Table } from "./table.ts";
 export { describeSpending, type RoleSpending, type Spending, spendingByRole, spendingOf } from "./turns/spending.ts";
-export type { Limits, Role, Scope, TurnRequest, TurnResult } from "./turns/turn-request.ts";
-export type { Progress, Step, Work } from "./work.ts";
+export type { Role, Scope } from "./turns/turn-request.ts";
+export type { Progress, Work } from "./work.ts";
 export { causeOf, genericCause, NeedsPerson, Suspension, WorkError } from "./work-errors.ts";
 export {
   type Diagnosis,

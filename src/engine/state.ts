@@ -116,14 +116,13 @@ export const Decision = z.object({
 });
 export type Decision = z.infer<typeof Decision>;
 
-export const Amendment = z.object({
+const Amendment = z.object({
   at: z.string(),
   by: z.string(),
   key: z.string(),
   before: z.optional(Setting),
   after: Setting,
 });
-export type Amendment = z.infer<typeof Amendment>;
 
 export const RunState = z.object({
   format_version: z.literal(FORMAT_VERSION),

@@ -59,7 +59,7 @@ export type SettingShapes = Record<string, z.ZodMiniType<string | number | undef
 export type SettingValues = Record<string, string | number | undefined>;
 
 /** One state's work. After a crash or a question, the engine calls it again for the same entry. */
-export type WorkFunction<Outcome extends string = string> = (work: Work) => Promise<WorkResult<Outcome>>;
+type WorkFunction<Outcome extends string = string> = (work: Work) => Promise<WorkResult<Outcome>>;
 
 /** The work that a table needs, by state. */
 export type WorkOf<T extends Table> = { [State in WorkStateOf<T>]: WorkFunction<OutcomeOf<T["states"][State]>> };

@@ -5,7 +5,7 @@ import type { Git } from "../system/git.ts";
 import type { Emit } from "./events.ts";
 import { stepTrailer } from "./step-trailer.ts";
 
-export interface WorktreeSetup {
+interface WorktreeSetup {
   git: Git;
   runId: string;
   /** The project's folder within the repository. */

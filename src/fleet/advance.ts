@@ -5,7 +5,7 @@ import { loadDriver, type Run, type RunEvent, type SettingInput, stateOf } from 
 import { hasStarted, type SharedSettings } from "./fleet.ts";
 import { type ReportSpending, withinBudget } from "./within-budget.ts";
 
-export interface AdvanceOptions {
+interface AdvanceOptions {
   /** The settings to start with. A run that has already started keeps its own. */
   settings: SharedSettings;
   /** The id of a run that has ended. If that is still the repository's run, another is started. */

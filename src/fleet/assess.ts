@@ -15,12 +15,12 @@ import { type ListEntry, type Member, withoutCredentials } from "./list.ts";
 import { pooled } from "./pass.ts";
 
 /** A repository's assessment, or why there is none. */
-export type Outcome = { member: Member } & (
+type Outcome = { member: Member } & (
   | { assessment: Assessment; problem?: undefined }
   | { assessment?: undefined; problem: string }
 );
 
-export interface FleetAssessOptions {
+interface FleetAssessOptions {
   settings: SharedSettings;
   jobs: number;
   signal: AbortSignal;

@@ -2,7 +2,7 @@
 
 import type { RepositoryStatus } from "./repository-status.ts";
 
-export interface AwaitedRelease {
+interface AwaitedRelease {
   artifact: string;
   /** The repository of the fleet that builds it, if one does. */
   built_by: string | undefined;

@@ -2,7 +2,7 @@
 
 import type { RepositoryStatus } from "./repository-status.ts";
 
-export interface OpenItem {
+interface OpenItem {
   id: string;
   title: string;
   repositories: string[];

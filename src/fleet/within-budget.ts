@@ -13,7 +13,7 @@ import { repositorySpending } from "./spending.ts";
 export type ReportSpending = (spent: Amount) => Promise<boolean>;
 
 /** What to give the driver: it pauses on `signal`, and passes its events to `onEvent`. */
-export type BudgetWatch = Pick<DriveOptions, "signal" | "onEvent">;
+type BudgetWatch = Pick<DriveOptions, "signal" | "onEvent">;
 
 const CHECK_MS = 1000;
 /** How long checks may fail before the run stops. */

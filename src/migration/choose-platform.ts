@@ -17,7 +17,7 @@ export const PlatformRelease = z.object({
 });
 export type PlatformRelease = z.infer<typeof PlatformRelease>;
 
-export type Platform = Omit<PlatformRelease, "boot">;
+type Platform = Omit<PlatformRelease, "boot">;
 
 /** Gives nothing for a release that brings no Boot, or that cannot be downloaded. */
 export type ReadRelease = (platform: Platform) => Promise<PlatformRelease | undefined>;

@@ -3,7 +3,7 @@ import { realpathSync } from "node:fs";
 import { relative } from "node:path";
 import { errorCode, InputError } from "./errors.ts";
 
-export interface GitOptions {
+interface GitOptions {
   input?: string;
   env?: Record<string, string>;
   encoding?: "utf8" | "latin1";

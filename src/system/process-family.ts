@@ -8,7 +8,7 @@ export const MARKER_VARIABLE = "GATEWRIGHT_SUPERVISOR";
  * The processes that we started, and their descendants. A descendant can change its parent, its process group or its
  * environment, so we track all three.
  */
-export interface Family {
+interface Family {
   /** Every member's `MARKER_VARIABLE` starts with this. */
   marker: string;
   /** No member started before this time, in milliseconds since the epoch. */

@@ -2,7 +2,7 @@
 import { parse } from "unbash";
 import { InputError } from "./errors.ts";
 
-export interface SplitOptions {
+interface SplitOptions {
   /** Whether a backslash escapes the next character, as in a shell, or is plain text, as in a Windows path. */
   backslash: "escape" | "text";
 }

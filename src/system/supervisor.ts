@@ -13,7 +13,7 @@ import { parseAs, readJson, writeJson } from "./json-file.ts";
 import { endFamily, MARKER_VARIABLE } from "./process-family.ts";
 import { listProcesses } from "./process-table.ts";
 
-export interface Command {
+interface Command {
   program: string;
   args: readonly string[];
   cwd: string;

@@ -131,7 +131,7 @@ export interface StateGraph {
   edges: { title: string; path: string; isFailure: boolean }[];
 }
 
-export interface RoleView {
+interface RoleView {
   role: string;
   tokens: number;
   cost: string;

@@ -6,7 +6,7 @@ import type { Limits } from "./turn-request.ts";
 const UNITS = ["dollars", "tokens"] as const;
 type Unit = (typeof UNITS)[number];
 
-export type Budget = Record<Unit, number>;
+type Budget = Record<Unit, number>;
 
 export const RAISE = "raise";
 

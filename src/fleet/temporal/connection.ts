@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { Client, Connection, type TLSConfig } from "@temporalio/client";
 import { InputError, messageOf } from "../../system/errors.ts";
 
-export interface ConnectionOptions {
+interface ConnectionOptions {
   address: string;
   apiKey: string | undefined;
   tls: TLSConfig | false;

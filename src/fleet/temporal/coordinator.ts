@@ -38,7 +38,7 @@ async function mirror(fleet: Fleet, member: Member, store: Store): Promise<Check
   }
 }
 
-export interface TemporalTarget {
+interface TemporalTarget {
   address: string;
   /** With its credentials, if it has any. */
   store: string;

@@ -10,7 +10,7 @@ import { argumentsOf, membersOf, nameOf, parametersOf, partsOf, receiverOf } fro
 export type SourcesOf = (jar: Jar) => Promise<Jar[]>;
 
 /** A piece of a delegating body: its own text, one of the caller's arguments, or a class that the caller must import. */
-export type Piece = { text: string } | { argument: number; operand: boolean } | { className: string };
+type Piece = { text: string } | { argument: number; operand: boolean } | { className: string };
 
 /** A body that is one chain of calls. */
 export interface Delegation {

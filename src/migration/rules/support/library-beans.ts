@@ -5,7 +5,7 @@ import type { Jar } from "../../../jvm/jars/jar.ts";
 import { isBoot } from "../../../jvm/stack.ts";
 import { registrationsOf } from "../../link/registrations.ts";
 
-export interface LibraryBean {
+interface LibraryBean {
   jar: Jar;
   /** The auto-configuration, and the class in it that has the method. They may be the same. */
   outer: ClassCode;

@@ -23,7 +23,7 @@ import type { ComparedBuild } from "./behaviour/changed.ts";
 import type { Coding } from "./coding.ts";
 import { missedTargetsIn } from "./final-checks.ts";
 
-export interface RepairJob {
+interface RepairJob {
   /** The prefix of its step ids. */
   id: string;
   /** What is repaired, for titles: "the upgrade" in "Repair the upgrade". */

@@ -18,7 +18,7 @@ import { optionalTask, runTask } from "./task.ts";
 export const CATALOG_TASK = "bom-catalog";
 export const RELEASES_TASK = "version-updates";
 
-export interface Inventory {
+interface Inventory {
   buildFiles: BuildFiles;
   modules: readonly Module[];
 }

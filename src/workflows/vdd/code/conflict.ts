@@ -16,7 +16,7 @@ const Conflict = z.object({
   /** With no such files: why the merged branch failed its checks. */
   failure: z.optional(z.string()),
 });
-export type Conflict = z.infer<typeof Conflict>;
+type Conflict = z.infer<typeof Conflict>;
 
 export function recordConflict(work: Work, conflict: Conflict | undefined): void {
   work.in("code").setOutputs({ conflict });

@@ -4,14 +4,14 @@ import { artifactOf } from "../../../../jvm/coordinates.ts";
 import { majorOf } from "../../../../jvm/version.ts";
 import { keepsVersion, type Unit, type WorklistRow } from "./worklist.ts";
 
-export interface Red {
+interface Red {
   reason: string;
   /** Something could not be downloaded, which says nothing about the change itself. */
   download: boolean;
 }
 
 /** Verifies the project with these rows applied. `isLast` is true when a green result would end the search. */
-export type Attempt = (rows: readonly WorklistRow[], isLast: boolean) => Promise<Red | undefined>;
+type Attempt = (rows: readonly WorklistRow[], isLast: boolean) => Promise<Red | undefined>;
 
 const MAX_DOWNLOAD_TRIES = 3;
 
