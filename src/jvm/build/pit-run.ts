@@ -9,7 +9,7 @@ import { quickStart, withoutVerifier } from "../jvm-options.ts";
 import { mutationTargets, readSources, sourcesIn } from "../results/build-output.ts";
 import { type Block, type Mutant, PIT_JUNIT5_VERSION, readBlocks, readMutations } from "../results/mutants.ts";
 import type { MutationRequest } from "./build-runner.ts";
-import type { Module } from "./module.ts";
+import { type Module, sourceDirsOf } from "./module.ts";
 
 /** In each module's build folder. */
 export const PIT_REPORTS = "gatewright-pit";
@@ -34,7 +34,8 @@ export function planPit(
   module: Module,
   { files, focus }: Pick<MutationRequest, "files" | "focus">,
 ): PitPlan {
-  const classes = mutationTargets(readSources(projectDir, files, module.sourceDir), focus?.classes);
+  const sources = sourceDirsOf(module).flatMap((dir) => readSources(projectDir, files, dir));
+  const classes = [...new Set(mutationTargets(sources, focus?.classes))];
   return {
     isSkipped: classes.length === 0 || sourcesIn(files, module.testSourceDir).length === 0,
     targetClasses: classes.flatMap((name) => [name, `${name}$*`]),

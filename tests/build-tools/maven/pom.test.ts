@@ -115,6 +115,13 @@ describe("reading a project's POMs", () => {
     expect(textOf(copy.root, "build", "plugins", "plugin", "configuration", "targetClasses", "param")).toBe("a.B");
   });
 
+  it("mutates the classes of every source folder, each once", () => {
+    const otherSourceDirs = ["src/extra/java", "src/main/java"];
+    const module = { sourceDir: "src/main/java", otherSourceDirs, testSourceDir: "src/test/java", resolved: [] };
+    const files = ["src/main/java/a/B.java", "src/extra/java/a/C.java"];
+    expect(planPit(".", module, { files }).targetClasses).toEqual(["a.B", "a.B$*", "a.C", "a.C$*"]);
+  });
+
   it("takes an older PIT on JDK 8, where the current one cannot be loaded", () => {
     const module = { sourceDir: "src/main/java", testSourceDir: "src/test/java", resolved: [] };
     const [on8, on11] = [8, 11].map(
