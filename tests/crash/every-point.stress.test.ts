@@ -18,23 +18,24 @@ describe.runIf(requireTools("gh", "java", "mvn"))("a run whose drivers are kille
 });
 
 /** Each write of a run's state or results, and each start and end of the build tool. The runs above cover git. */
-const OWN_POINTS = /(state|data|worklist)\.json|recording-|\] (nice )?(mvn|gradle) /;
+const OWN_POINTS = /(state|data|worklist)\.json|recording#|\] (nice )?(mvn|gradle) /;
 
 describe.runIf(requireTools("java", "mvn", "gradle"))(
   "a run whose drivers are killed around each step and build",
   () => {
     it.each([
-      ["with Gradle", gradleUpgrade],
-      ["with a look ahead, a restore and a question", serviceUpgrade],
-    ])("ends as an undisturbed one does: %s", async (name, subject) => {
+      ["with Gradle", gradleUpgrade, ["] gradle "]],
+      ["with a look ahead, a restore and a question", serviceUpgrade, ["] nice mvn ", "recording#", " restores/"]],
+    ])("ends as an undisturbed one does: %s", async (name, subject, places) => {
       const calm = await finish(await subject());
       const disturbed = await subject();
       disturbed.env.KILL_ONLY = OWN_POINTS.source;
-      const { outcome, kills } = await finish(disturbed, { killAt: () => 1 });
+      const { outcome, kills, points } = await finish(disturbed, { killAt: () => 1 });
       console.log(`${name}: ${kills} kills`);
       expect(calm.outcome.outcome).toBe("finished");
       expect(outcome).toEqual(calm.outcome);
       expect(kills).toBeGreaterThanOrEqual(100);
+      expect(places.filter((place) => !points.includes(place))).toEqual([]);
     });
   },
 );

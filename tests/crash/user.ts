@@ -42,7 +42,7 @@ export function outcomeOf(subject) {
 
 /**
  * `killAt` gives, for each driver, the new point at which it dies, and `killAfter` the milliseconds after which it does.
- * Gives the outcome, and the number of drivers that were killed.
+ * Gives the outcome, the number of drivers that were killed, and the points that they reached, a line each.
  */
 export async function finish(subject, { killAt = () => 0, killAfter = () => 0 } = {}) {
   // The supervisor keeps nothing but the PATH, so that is where all processes of this run are marked.
@@ -85,5 +85,5 @@ export async function finish(subject, { killAt = () => 0, killAfter = () => 0 } 
     error.message += `\nAfter ${kills} kills in ${subject.dir}. ${lately()}`;
     throw error;
   }
-  return { outcome: outcomeOf(subject), kills };
+  return { outcome: outcomeOf(subject), kills, points: read(seen) };
 }
