@@ -1,9 +1,10 @@
-/** The checkout that the roles work in. It may be the user's own, so nothing here resets it. */
+/** The checkout that the roles work in. It may be the user's own, so nothing here discards a change in it. */
 import { dirname } from "node:path";
 import { isByProduct, NeedsPerson } from "../../engine/index.ts";
 import type { Git } from "../../system/git.ts";
 import { some } from "../../system/wording.ts";
 import type { Context } from "./context.ts";
+import { undoHalfMove } from "./half-move.ts";
 
 export function tipOf(git: Git, branch: string): Promise<string | undefined> {
   return git.resolve(`refs/heads/${branch}`);
@@ -50,6 +51,8 @@ export async function enterFeatureBranch({ work, loop, root }: Context, isNewLoo
       choices: ["switch"],
     });
   }
-  const target = (await tipOf(git, branch)) ? [branch] : ["--no-track", "--create", branch, `refs/heads/${base}`];
+  const tip = await tipOf(git, branch);
+  await undoHalfMove(git.in(root), tip ?? `refs/heads/${base}`, work.supervisor.scratchDir());
+  const target = tip ? [branch] : ["--no-track", "--create", branch, `refs/heads/${base}`];
   await git.run(["switch", "--quiet", "--no-guess", ...target]);
 }

@@ -44,6 +44,19 @@ describe("a base that has moved", () => {
     ]);
   });
 
+  it.runIf(requireTools("gh"))("is merged when a killed git has left the merge's file in the checkout", async () => {
+    const dir = project();
+    await onHost("GitHub", dir);
+    const { decide } = await loopFrom({}, { dir });
+    onMain(dir, { "one.txt": "theirs\n" });
+    write(dir, { "one.txt": "theirs\n" });
+    expect((await decide("approve")).action).toBe("AWAIT_APPROVAL");
+    expect([git(dir, "status", "--porcelain"), git(dir, "rev-parse", "greet^2")]).toEqual([
+      "",
+      git(dir, "rev-parse", "main"),
+    ]);
+  });
+
   it("gives a conflict to the Coder, who may leave no marker", async () => {
     const resolves = ({ cwd, account }) => {
       write(cwd, { "greet.txt": "both\n" });

@@ -10,6 +10,7 @@ import { requireClean, tipOf } from "../checkout.ts";
 import { checkBranch } from "../code/branch-checks.ts";
 import { recordConflict } from "../code/conflict.ts";
 import type { Context } from "../context.ts";
+import { undoHalfMove } from "../half-move.ts";
 import { historyOf, record } from "../review-history.ts";
 import { inSideWorktree } from "./side-worktree.ts";
 
@@ -57,18 +58,19 @@ function merged({ work, loop }: Context, commit: string, base: string): Promise<
 
 /** Returns the merge that the branch has moved to. There is none when the base has the branch's work already. */
 async function mergeBase(context: Context, round: number, commit: string, base: string): Promise<Merge | undefined> {
-  const { work, loop } = context;
+  const { work, loop, root } = context;
   const { git } = work;
   if ((await git.contains(commit, base)) || (await git.contains(base, commit))) return undefined;
   const behind = count(Number(await git.run(["rev-list", "--count", `${commit}..${base}`])), "commit");
   await work.tell(`moved-${base}`, `${loop.base} has moved by ${behind}. Merging it into ${loop.branch}.`);
-  await requireClean(context, "part of the merge");
   const describe = ({ conflicts }: Merge): { note: string; problem: boolean } => ({
     note: conflicts.length > 0 ? `conflicts in ${some(conflicts, 3)}` : "no conflict",
     problem: conflicts.length > 0,
   });
   const step = { id: "merge", title: `Merge ${loop.base}`, result: Merge, inputs: [commit, base], describe };
   const merge = await work.step(step, () => merged(context, commit, base));
+  await undoHalfMove(git.in(root), merge.commit, work.supervisor.scratchDir());
+  await requireClean(context, "part of the merge");
   if (!(await git.run(["diff", "--name-only", base, merge.commit, "--"])) && merge.conflicts.length === 0)
     return undefined;
   // Recorded before the branch moves, so that after a crash it is not taken for somebody else's commit.
