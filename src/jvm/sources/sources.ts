@@ -5,9 +5,17 @@ import type { SourceFile } from "./source-file.ts";
 /** Picks files by their text, before any is parsed: a string that they contain, a pattern, or a test. */
 export type Mention = string | RegExp | ((bytes: string, source: Source) => boolean);
 
+const ANNOTATION_PACKAGE = /@(?:[a-z]\w*\.)+(?=[A-Z])/g;
+
+/** A mention of `@Bean` also finds that annotation where it is written with its package. */
 function matches(mention: Mention, bytes: string, source: Source): boolean {
-  if (typeof mention === "function") return mention(bytes, source);
-  return typeof mention === "string" ? bytes.includes(mention) : bytes.search(mention) !== -1;
+  const isIn = (text: string): boolean => {
+    if (typeof mention === "function") return mention(text, source);
+    return typeof mention === "string" ? text.includes(mention) : text.search(mention) !== -1;
+  };
+  if (isIn(bytes)) return true;
+  const unqualified = bytes.replace(ANNOTATION_PACKAGE, "@");
+  return unqualified.length < bytes.length && isIn(unqualified);
 }
 
 /** A language whose files we can read and edit. */

@@ -158,6 +158,17 @@ describe("a trailing slash", () => {
     expect([changes, findings]).toMatchObject([[{ restore: "trailing-slash-match" }], []]);
   });
 
+  test("is restored where the annotations are written with their packages", async () => {
+    const web = "org.springframework.web.bind.annotation";
+    const { files } = await run([], {
+      files: {
+        [START]: "@org.springframework.boot.autoconfigure.SpringBootApplication\nclass App {\n}\n",
+        [PATH]: `@${web}.RestController class A { @${web}.GetMapping("/a") void a() {} }`,
+      },
+    });
+    expect(files[START]).toContain('.addUrlPatterns("/a/*", "/seen/*")');
+  });
+
   test("is restored in an application class that has a company's own annotation", async () => {
     const start =
       "@FirmService\nclass App {\n  void main(String[] args) { SpringApplication.run(App.class, args); }\n}\n";
