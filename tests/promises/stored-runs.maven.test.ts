@@ -1,35 +1,13 @@
 /**
  * A promise: a run that a release has stored opens, whole, in every later one. Never write these fixtures anew to make
- * this pass; add a migration. Each is a real run folder without its logs, and with marks in place of a machine's paths.
+ * this pass; add a migration.
  */
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { findJdks } from "../../src/jvm/jdk.ts";
 import { loop, upgrade } from "../crash/subjects.ts";
 import { finish } from "../crash/user.ts";
-import { commandIn } from "../support/command.ts";
-import { filesOf, git, read, scratch, write } from "../support/repository.ts";
+import { git } from "../support/repository.ts";
 import { requireTools } from "../support/tools.ts";
-
-async function restore(name, branch, runFolder) {
-  const [fixture, dir, [{ home }]] = [join("tests/fixtures/stored-runs", name), scratch(), await findJdks()];
-  git(dir, "init", "-qb", branch);
-  execFileSync("git", ["fast-import", "--quiet"], { cwd: dir, input: read(fixture, "repository.fast-import") });
-  git(dir, "reset", "-q", "--hard");
-  for (const [path, text] of Object.entries(filesOf(join(fixture, "files"), "utf8")))
-    write(dir, { [path]: text.replaceAll("@JDK@", home).replaceAll("@PROJECT@", dir) });
-  write(dir, { [`${runFolder}/.gitignore`]: "*\n", ".git/info/exclude": "/LOOP.md\n/.scratch/\n" });
-  return dir;
-}
-
-/** Every event is still understood. Gives the status. */
-async function open({ dir, env }, runFolder) {
-  const { json, ending } = commandIn(dir, { env, isolated: true });
-  const stored = read(dir, runFolder, "events.jsonl").trim().split("\n").map(JSON.parse);
-  expect((await ending(0, "log", "--json")).trim().split("\n").map(JSON.parse)).toEqual(stored);
-  return json("status");
-}
+import { open, restore } from "./stored-run.ts";
 
 describe.runIf(requireTools("gh", "java", "mvn"))("a run stored in format 1", () => {
   it("of vdd opens at its pull request's gate, and finishes", async () => {
