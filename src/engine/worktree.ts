@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Git } from "../system/git.ts";
+import { type Git, pathInput } from "../system/git.ts";
 import type { Emit } from "./events.ts";
 import { stepTrailer } from "./step-trailer.ts";
 
@@ -77,7 +77,7 @@ export class Worktree {
       newFiles?.map((file) => join(this.#setup.subfolder, file)) ??
       (await this.git.list(["ls-files", "-z", "--others", "--exclude-standard", ...excludes]));
     await this.git.run(["add", "--update"]);
-    const input = untracked.map((file) => `${file}\0`).join("");
+    const input = pathInput(untracked);
     if (input) await this.git.run(["update-index", "--add", "--replace", "-z", "--stdin"], { input });
     return this.git.run(["write-tree"]);
   }

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { realpathSync } from "node:fs";
+import { realpathSync, rmSync } from "node:fs";
 import { relative } from "node:path";
 import { errorCode, InputError } from "./errors.ts";
 
@@ -16,6 +16,9 @@ const LOCATION_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_C
 
 /** Turns off hooks, which could change a verified tree, and maintenance, which would keep running in the background. */
 const CONFIGURATION = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "gc.auto=0", "maintenance.auto=false"];
+
+/** Paths as the input of a command that was given `-z`. */
+export const pathInput = (paths: readonly string[]): string => paths.map((path) => `${path}\0`).join("");
 
 export class GitError extends Error {
   override name = "GitError";
@@ -84,6 +87,21 @@ export class Git {
   /** Whether `commit` is `other`, or has it in its history. False when either does not exist. */
   async contains(commit: string, other: string): Promise<boolean> {
     return (await this.ask(["merge-base", "--is-ancestor", "--end-of-options", other, commit])) !== undefined;
+  }
+
+  /** Puts these paths in the index as they are on disk, deleted ones included. */
+  async stage(paths: readonly string[]): Promise<void> {
+    await this.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input: pathInput(paths) });
+  }
+
+  /** The tree of `commit`, with these paths as they are on disk. It works in the file `index`, so the real index stays. */
+  async treeWith(commit: string, paths: readonly string[], index: string): Promise<string> {
+    const git = this.in(this.dir, { GIT_INDEX_FILE: index });
+    await git.run(["read-tree", commit]);
+    await git.stage(paths);
+    const tree = await git.run(["write-tree"]);
+    rmSync(index);
+    return tree;
   }
 
   /** The environment for making commits. Empty when the user has configured a name and an email address. */

@@ -1,6 +1,6 @@
 /** The third layer of least privilege: compares what changed during a turn with the role's scope. */
 import { randomBytes } from "node:crypto";
-import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeJson } from "../../system/json-file.ts";
 import { writeDenial } from "../rule/paths.ts";
@@ -77,16 +77,10 @@ async function pushFaults({ resolved: { git }, before, after }: Change): Promise
 
 /** Keeps what the role left in the user's own checkout, without touching that checkout or its index. */
 async function saveCheckout({ host, resolved: { git, root }, before, after }: Change, scratch: string): Promise<void> {
-  const env = { GIT_INDEX_FILE: join(scratch, "saved.index"), ...(await git.identity()) };
   const isKept = (path: string): boolean => !after.ignored.some((ignored) => path.startsWith(ignored));
-  const input = differences(before.files, after.files)
-    .filter(isKept)
-    .map((path) => `${path}\0`)
-    .join("");
-  await git.run(["read-tree", after.head], { env });
-  await git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { env, input });
-  const tree = await git.run(["write-tree"], { env });
-  rmSync(env.GIT_INDEX_FILE);
+  const changed = differences(before.files, after.files).filter(isKept);
+  const tree = await git.treeWith(after.head, changed, join(scratch, "saved.index"));
+  const env = await git.identity();
   const message = "Saved by Gatewright after a turn left its scope";
   const commit = await git.run(["commit-tree", "--no-gpg-sign", "-p", after.head, "-m", message, tree], { env });
   const ref = `refs/gatewright/${host.runId}/saved-${randomBytes(4).toString("hex")}`;

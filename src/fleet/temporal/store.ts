@@ -8,7 +8,7 @@ import { join, relative } from "node:path";
 import * as z from "zod/mini";
 import type { Run } from "../../engine/index.ts";
 import { createExclusive } from "../../system/atomic-file.ts";
-import type { Git } from "../../system/git.ts";
+import { type Git, pathInput } from "../../system/git.ts";
 import { SharedSettings } from "../fleet.ts";
 import { withoutCredentials } from "../list.ts";
 
@@ -165,7 +165,7 @@ export class Store {
     writeFileSync(join(folder, ".gitignore"), "*\n");
     const files = filesOf(folder);
     const content = await this.#onFolder(async (run) => {
-      await run(["update-index", "--add", "-z", "--stdin"], files.map((name) => `${name}\0`).join(""));
+      await run(["update-index", "--add", "-z", "--stdin"], pathInput(files));
       return run(["write-tree"]);
     });
     const entries = [[content, "folder"], ...(await this.#namedTrees(files)).map((tree) => [tree, tree])];

@@ -27,7 +27,7 @@ function reportUnknownSupport({ build, workspace, jdk, from, to }: BuildContext,
   workspace.report({ file: build.rootFile, grade: "information", message });
 }
 
-function raiseEach({ build }: BuildContext, neededRaise: (declaration: Declaration) => Raise | undefined): void {
+export function raiseEach({ build }: BuildContext, neededRaise: (declaration: Declaration) => Raise | undefined): void {
   build.each(
     (declaration) => neededRaise(declaration) !== undefined,
     (declaration) => {

@@ -1,5 +1,6 @@
 /** Plugins that cannot read the new class files. The table of floors knows only common tools. */
 
+import { raiseEach } from "../../jvm/upgrade/declared-tools.ts";
 import { type Floors, floorIn, raiseTo } from "../../jvm/upgrade/tool-floors.ts";
 import type { Restore, Symptom } from "./restore.ts";
 
@@ -40,20 +41,9 @@ export const outdatedPlugins: Restore = {
   ...cannotReadClasses,
   id: "outdated-plugins",
   isFallback: true,
-  build({ build, to }, symptoms) {
-    for (const { subject, after } of symptoms) {
-      build.each(
-        ({ name, version }) => name === subject && version !== undefined,
-        (declaration) => {
-          const needed = raiseTo(
-            subject,
-            declaration.version,
-            after,
-            `It failed to read the class files of Java ${to.java}`,
-          );
-          if (needed) build.setVersion(declaration, needed.version, needed.note);
-        },
-      );
-    }
+  build(context, symptoms) {
+    const reason = `It failed to read the class files of Java ${context.to.java}`;
+    for (const { subject, after } of symptoms)
+      raiseEach(context, ({ name, version }) => (name === subject ? raiseTo(name, version, after, reason) : undefined));
   },
 };

@@ -1,9 +1,6 @@
 /** git writes a checkout's files before it moves `HEAD`. If it is killed in between, those files look like somebody's edits. */
-import { rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Git } from "../../system/git.ts";
-
-const listed = (paths: readonly string[]): string => paths.map((path) => `${path}\0`).join("");
+import { type Git, pathInput } from "../../system/git.ts";
 
 /**
  * Puts back the changed files that already are as `target` has them, so that the move to it can start again. Nothing is
@@ -18,16 +15,11 @@ export async function undoHalfMove(git: Git, target: string, scratch: string): P
   const changed = [...new Set(status.map((entry) => entry.slice(3)))].filter((path) => moving.has(path));
   if (changed.length === 0) return;
 
-  const add = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
-  const env = { GIT_INDEX_FILE: join(scratch, "half-move.index") };
-  await git.run(["read-tree", "HEAD"], { env });
-  await git.run(add, { env, input: listed(changed) });
-  const unlike = await differing(await git.run(["write-tree"], { env }), target);
-  rmSync(env.GIT_INDEX_FILE);
-  const input = listed(changed.filter((path) => !unlike.has(path)));
-  if (!input) return;
+  const unlike = await differing(await git.treeWith("HEAD", changed, join(scratch, "half-move.index")), target);
+  const moved = changed.filter((path) => !unlike.has(path));
+  if (moved.length === 0) return;
   // A new file has to be in the index before git will remove it.
-  await git.run(add, { input });
+  await git.stage(moved);
   const restore = [
     "restore",
     "--source=HEAD",
@@ -36,5 +28,5 @@ export async function undoHalfMove(git: Git, target: string, scratch: string): P
     "--pathspec-from-file=-",
     "--pathspec-file-nul",
   ];
-  await git.run(restore, { input, env: { GIT_LITERAL_PATHSPECS: "1" } });
+  await git.run(restore, { input: pathInput(moved), env: { GIT_LITERAL_PATHSPECS: "1" } });
 }
