@@ -1,11 +1,10 @@
 import type { Module } from "../build/module.ts";
 import type { Source, Workspace } from "../edit/workspace.ts";
+import { withSimpleAnnotations } from "./annotation-names.ts";
 import type { SourceFile } from "./source-file.ts";
 
 /** Picks files by their text, before any is parsed: a string that they contain, a pattern, or a test. */
 export type Mention = string | RegExp | ((bytes: string, source: Source) => boolean);
-
-const ANNOTATION_PACKAGE = /@(?:[a-z]\w*\.)+(?=[A-Z])/g;
 
 /** A mention of `@Bean` also finds that annotation where it is written with its package. */
 function matches(mention: Mention, bytes: string, source: Source): boolean {
@@ -14,7 +13,7 @@ function matches(mention: Mention, bytes: string, source: Source): boolean {
     return typeof mention === "string" ? text.includes(mention) : text.search(mention) !== -1;
   };
   if (isIn(bytes)) return true;
-  const unqualified = bytes.replace(ANNOTATION_PACKAGE, "@");
+  const unqualified = withSimpleAnnotations(bytes);
   return unqualified.length < bytes.length && isIn(unqualified);
 }
 

@@ -1,6 +1,7 @@
 import type { Module } from "../../jvm/build/module.ts";
 import { canonicalKey } from "../../jvm/config/config-file.ts";
 import type { Jar } from "../../jvm/jars/jar.ts";
+import { withSimpleAnnotations } from "../../jvm/sources/annotation-names.ts";
 import type { CodeContext } from "../../jvm/upgrade/context.ts";
 import { type KeyInfo, KeyMetadata } from "./key-metadata.ts";
 import { replacedKey } from "./replaced-keys.ts";
@@ -145,7 +146,10 @@ export class KeyChanges {
     this.#ownPrefixes = context.java
       .mentioning("@ConfigurationProperties")
       .flatMap(
-        ({ path }) => context.workspace.read(path).match(/(?<=@ConfigurationProperties\s*\([^")]*")[^"]+/g) ?? [],
+        ({ path }) =>
+          withSimpleAnnotations(context.workspace.read(path)).match(
+            /(?<=@ConfigurationProperties\s*\([^")]*")[^"]+/g,
+          ) ?? [],
       )
       .filter((prefix) => prefix.includes("."))
       .map((prefix) => `${canonicalKey(prefix)}.`);

@@ -5,6 +5,7 @@ import { canonicalKey } from "../../jvm/config/config-file.ts";
 import type { ConfigEntry } from "../../jvm/config/configuration.ts";
 import type { Source, Workspace } from "../../jvm/edit/workspace.ts";
 import { binaryNameOf } from "../../jvm/jars/class-names.ts";
+import { withSimpleAnnotations } from "../../jvm/sources/annotation-names.ts";
 import { isPartOf } from "../../jvm/upgrade/queries.ts";
 import { groupBy } from "../../system/collections.ts";
 
@@ -77,7 +78,7 @@ export function readProjectUse(
       classes.set(name, known);
     }
     if (scope !== "main" || !CODE.test(file)) continue;
-    scans.push(...scansIn(text).map((name) => ({ name, file })));
+    scans.push(...scansIn(withSimpleAnnotations(text)).map((name) => ({ name, file })));
     exclusions.push(...(text.match(EXCLUDE) ?? []));
   }
   const own = entries.filter((entry) => isPartOf(module, entry.module));

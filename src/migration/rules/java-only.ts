@@ -10,7 +10,7 @@ const HTTP_SECURITY = /\b(Server)?HttpSecurity\b/;
 export const JAVA_ONLY: Readonly<Record<string, readonly Sign[]>> = {
   springfox: [
     {
-      at: /@Api(Operation|Param|Model|ModelProperty|Responses?|ImplicitParams?|Ignore)?\b|@EnableSwagger2|\bDocket\b/,
+      at: /@(\w+\.)*Api(Operation|Param|Model|ModelProperty|Responses?|ImplicitParams?|Ignore)?\b|@(\w+\.)*EnableSwagger2|\bDocket\b/,
       when: /io\.swagger\.annotations|springfox\./,
       needs:
         "Springfox does not run on Boot 3: use the annotations of io.swagger.v3.oas, and a GroupedOpenApi bean for each Docket",
@@ -175,7 +175,7 @@ export const JAVA_ONLY: Readonly<Record<string, readonly Sign[]>> = {
   ],
   "testcontainers-rules": [
     {
-      at: /@(\w+:)?(Class)?Rule\b/,
+      at: /@(\w+:)?(\w+\.)*(Class)?Rule\b/,
       when: /\borg\.testcontainers\./,
       needs:
         "Testcontainers 2 has no JUnit 4 rules: start and stop a container yourself, or move to Jupiter's @Container",

@@ -147,6 +147,14 @@ test.each([
     "set both",
   ],
   [
+    "an annotation with its package also reads",
+    {
+      [PROPERTIES]: "spring.old-map.a=1",
+      [JAVA]: '@org.springframework.boot.context.properties.ConfigurationProperties("spring.old-map") class A {}',
+    },
+    "set both",
+  ],
+  [
     "is in YAML that does not parse",
     { "src/main/resources/application.yml": "server:\n  old-name: [1\n" },
     "could not be parsed",

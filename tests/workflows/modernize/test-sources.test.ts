@@ -12,15 +12,20 @@ const FILES = {
 const MODULE = { name: "g:a", testSourceDir: "src/test/java", otherTestDirs: ["src/integration/java", "tests"] };
 const result = (suite, status) => ({ module: "g:a", suite, className: suite, name: "runs", status });
 
-function projectOf(module) {
+function projectOf(module, files = FILES) {
   const projectDir = scratch();
-  write(projectDir, FILES);
-  return { projectDir, files: Object.keys(FILES), modules: [module] };
+  write(projectDir, files);
+  return { projectDir, files: Object.keys(files), modules: [module] };
 }
 
 it("names the test classes of every suite that did not run", () => {
   expect(neverRun(projectOf(MODULE), [result("a.UnitTest", "passed")])).toEqual(["a.WebTest", "a.CatTest"]);
   expect(neverRun(projectOf({ ...MODULE, otherTestDirs: undefined }), [])).toEqual(["a.UnitTest"]);
+});
+
+it("knows a test whose annotation is written with its package", () => {
+  const files = Object.entries(FILES).map(([path, code]) => [path, code.replace("@Test", "@org.junit.Test")]);
+  expect(neverRun(projectOf(MODULE, Object.fromEntries(files)), [])).toEqual(["a.UnitTest", "a.WebTest", "a.CatTest"]);
 });
 
 it("traces a failed test to the folder of its own suite", () => {

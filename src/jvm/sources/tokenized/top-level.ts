@@ -3,6 +3,7 @@
 import { parse } from "node:path";
 import { InputError } from "../../../system/errors.ts";
 import { capitalized } from "../../../system/wording.ts";
+import { withSimpleAnnotations } from "../annotation-names.ts";
 import { plainStringOf } from "../outline.ts";
 import type { Dialect } from "../tokens.ts";
 import { readDeclarations, type TokenDeclared } from "./declarations.ts";
@@ -50,7 +51,7 @@ function isTestClass({ modifiers, supertypes, nameNode, pieces }: TokenDeclared)
   return (
     supertypes.some((name) =>
       /^(Specification|(Fun|String|Should|Describe|Behavior|Word|Free|Feature|Expect)Spec)$/.test(name),
-    ) || /^\s*@(Parameterized|Repeated)?Test\b/m.test(pieces.at(-1)?.text.slice(1) ?? "")
+    ) || /^\s*@(Parameterized|Repeated)?Test\b/m.test(withSimpleAnnotations(pieces.at(-1)?.text.slice(1) ?? ""))
   );
 }
 

@@ -1,5 +1,6 @@
 /** A stub or a mock takes a chunked request, so no test fails. Some real servers answer 411, or read no body. */
 
+import { withSimpleAnnotations } from "../../../jvm/sources/annotation-names.ts";
 import { type Call, declarationAt, simpleTypeOf } from "../../../jvm/sources/outline.ts";
 import type { SourceFile } from "../../../jvm/sources/source-file.ts";
 import { inFramework } from "../../../jvm/upgrade/links.ts";
@@ -54,9 +55,10 @@ export const chunkedRequests: Rule = {
   ),
   beforeMoves({ sources, workspace }) {
     const creators = sources.mentioning(CREATES).filter(({ scope }) => scope === "main");
-    if (creators.length > 0 && creators.every(({ path }) => BUFFERS.test(workspace.read(path)))) return;
+    if (creators.length > 0 && creators.every(({ path }) => BUFFERS.test(withSimpleAnnotations(workspace.read(path)))))
+      return;
     sources.visit(
-      (bytes, { scope }) => scope === "main" && CLIENT.test(bytes) && !BUFFERS.test(bytes),
+      (bytes, { scope }) => scope === "main" && CLIENT.test(bytes) && !BUFFERS.test(withSimpleAnnotations(bytes)),
       (file) => {
         const call = file.callsNamed(SENDS).find((each) => {
           const body = bodyOf(file, each);

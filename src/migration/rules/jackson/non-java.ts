@@ -4,6 +4,7 @@
  */
 
 import { simpleNameOf } from "../../../jvm/jars/class-names.ts";
+import { withSimpleAnnotations } from "../../../jvm/sources/annotation-names.ts";
 import { annotationNamed, contains, simpleTypeOf } from "../../../jvm/sources/outline.ts";
 import type { Span } from "../../../jvm/sources/source-file.ts";
 import type { Piece } from "../../../jvm/sources/tokenized/pieces.ts";
@@ -85,7 +86,7 @@ export function surveyNonJava(file: TokenFile, classes: readonly string[], conte
       (each.owner?.kind === "constructor" || annotationNamed(each, "Autowired", "Inject")) &&
       /^(Object|Json)Mapper$|^JacksonTester$/.test(simpleTypeOf(each)),
   );
-  const isShared = /@Bean\b|\b(Json|Object|Array)Node\b/.test(file.bytes);
+  const isShared = /@Bean\b|\b(Json|Object|Array)Node\b/.test(withSimpleAnnotations(file.bytes));
   const holders = file.declarations.filter(
     ({ kind, node, annotations }) =>
       (kind === "field" || (kind === "function" && annotations.length === 0 && file.language === "kotlin")) &&

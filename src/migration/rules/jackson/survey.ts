@@ -1,5 +1,6 @@
 import type { Source } from "../../../jvm/edit/workspace.ts";
 import { simpleNameOf, topLevelClassOf } from "../../../jvm/jars/class-names.ts";
+import { withSimpleAnnotations } from "../../../jvm/sources/annotation-names.ts";
 import type { JavaFile } from "../../../jvm/sources/java/java-file.ts";
 import type { Node } from "../../../jvm/sources/java/parser.ts";
 import { annotationOn, enclosing, nameOf, typeNameOf } from "../../../jvm/sources/java/syntax.ts";
@@ -81,7 +82,7 @@ function usesBootMapper(file: JavaFile, classes: readonly string[]): boolean {
     file.find("method_declaration").some((method) => annotationOn(method, "Bean") && isOwn(method)) ||
     // Such code inspects the causes of Spring's own exceptions.
     (classes.some((name) => isJackson2(name) && name.endsWith("Exception")) &&
-      /@ExceptionHandler|ResponseEntityExceptionHandler/.test(file.bytes))
+      /@ExceptionHandler|ResponseEntityExceptionHandler/.test(withSimpleAnnotations(file.bytes)))
   );
 }
 

@@ -1,5 +1,6 @@
 import { parse } from "node:path";
 import type { Source, Workspace } from "../../../jvm/edit/workspace.ts";
+import { withSimpleAnnotations } from "../../../jvm/sources/annotation-names.ts";
 
 /** The annotations of Boot's slice tests, as a pattern. */
 export const SLICES = String.raw`Web(Mvc|Flux)Test|Data\w+Test|(Jdbc|Jooq|Json|RestClient|GraphQl)Test`;
@@ -28,7 +29,7 @@ export function testSetups(workspace: Workspace): SetupOf {
     const seen = new Set([file.path]);
     let setup = "";
     for (const path of seen) {
-      const code = withoutNoise(workspace.read(path));
+      const code = withSimpleAnnotations(withoutNoise(workspace.read(path)));
       setup += code;
       for (const [, name = ""] of code.matchAll(path.endsWith(".kt") ? KOTLIN_SETUP : SETUP)) {
         const candidates = paths.get(name) ?? [];

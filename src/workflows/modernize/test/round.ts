@@ -5,6 +5,7 @@
 
 import * as z from "zod/mini";
 import { type Role, Suspension } from "../../../engine/index.ts";
+import { withSimpleAnnotations } from "../../../jvm/sources/annotation-names.ts";
 import { loadJavaParser } from "../../../jvm/sources/java/parser.ts";
 import { decimal } from "../../../system/markdown.ts";
 import { count, some } from "../../../system/wording.ts";
@@ -136,7 +137,7 @@ async function writeAndCommit(round: Round, dropped: Dropped): Promise<{ tested:
   const before = { coverage: from.build.coverage.value ?? [], mutants: from.mutants.value ?? [] };
   const gains = { before, coverage: green.checked.build.coverage.value ?? [], traced: measured.traced };
   const startsContext = ({ file }: NewTest): boolean =>
-    needsContextTest(round) && /@SpringBootTest\b/.test(file.after ?? "");
+    needsContextTest(round) && /@SpringBootTest\b/.test(withSimpleAnnotations(file.after ?? ""));
   const contextTest = green.tests.find(startsContext);
   // Rewritten tests replace earlier ones, so they need not cover anything new.
   const useless = green.rewrites ? [] : round.onlyRoutes ? green.tests : uselessTests(green.tests, gains);

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { type Module, testDirsOf } from "../../../jvm/build/module.ts";
 import { readSources } from "../../../jvm/results/build-output.ts";
 import type { TestCase } from "../../../jvm/results/test-reports.ts";
+import { withSimpleAnnotations } from "../../../jvm/sources/annotation-names.ts";
 import { readTopLevel } from "../../../jvm/sources/tokenized/top-level.ts";
 import { distinctBy } from "../../../system/collections.ts";
 
@@ -29,7 +30,7 @@ export function neverRun(project: Project, tests: readonly TestCase[]): string[]
       const text = readFileSync(join(project.projectDir, file), "latin1");
       if (!file.endsWith(".java")) return readTopLevel(file, text)?.testClasses.filter((each) => !ran.has(each)) ?? [];
       const hasTests =
-        /^\s*@(Parameterized|Repeated)?Test\b/m.test(text) &&
+        /^\s*@(Parameterized|Repeated)?Test\b/m.test(withSimpleAnnotations(text)) &&
         !/^(public\s+)?(abstract\s+class|@?interface)\b/m.test(text);
       return hasTests ? classes : [];
     });
