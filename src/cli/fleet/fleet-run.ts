@@ -9,6 +9,7 @@ import { passLocally } from "../../fleet/local.ts";
 import type { Pass } from "../../fleet/pass.ts";
 import type { RepositoryStatus } from "../../fleet/repository-status.ts";
 import { errorCode, InputError } from "../../system/errors.ts";
+import { count } from "../../system/wording.ts";
 import { untilPaused } from "../drive-commands.ts";
 import type { Invocation } from "../invocation.ts";
 import { printable } from "../screen.ts";
@@ -108,7 +109,7 @@ export async function fleetWorkerCommand(invocation: Invocation): Promise<void> 
   const workflow = FLEET_WORKFLOWS.main;
   await workflow.fleet?.prepareProcess?.();
   screen.print(
-    `Working for ${address}, on up to ${jobs} repositories at a time. Ctrl-C hands the runs to other workers.`,
+    `Working for ${address}, on up to ${count(jobs, "repository", "repositories")} at a time. Ctrl-C hands the runs to other workers.`,
   );
   await untilPaused((signal) => serve(address, { dir: join(dir, ".fleet-worker"), store, workflow }, jobs, signal));
 }
