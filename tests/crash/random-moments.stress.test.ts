@@ -28,11 +28,16 @@ describe.runIf(requireTools("gh", "java", "mvn") && requireSandbox())(
       const calm = await finish(await subject());
       const delay = numbers(100, 2000);
       // Every fourth driver lives longer, and longer each time, so that a slow machine's steps get done too.
-      const killAfter = (kills) => delay() * (kills % 4 === 3 ? 2 + kills / 8 : 1);
-      const { outcome, kills } = await finish(await subject(), { killAfter });
-      console.log(`${name}: ${kills} kills`);
+      const killAfter = (count) => delay() * (count % 4 === 3 ? 2 + count / 8 : 1);
       expect(calm.outcome.outcome).toBe("finished");
-      expect(outcome).toEqual(calm.outcome);
+      let kills = 0;
+      // A fast machine ends a run after few kills, so it gets more runs.
+      for (let run = 0; run < 3 && kills < 30; run++) {
+        const disturbed = await finish(await subject(), { killAfter });
+        expect(disturbed.outcome).toEqual(calm.outcome);
+        kills += disturbed.kills;
+      }
+      console.log(`${name}: ${kills} kills`);
       expect(kills).toBeGreaterThan(10);
     });
   },
