@@ -2,41 +2,20 @@
 
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 import { BUILD_TOOLS } from "../../src/app/build-tools.ts";
 import { filesIn } from "../../src/jvm/build/build-files.ts";
 import { buildAndMeasure } from "../../src/jvm/build/build-result.ts";
 import { repositoriesOf } from "../../src/jvm/build/module.ts";
-import { findJdks } from "../../src/jvm/jdk.ts";
 import { fetchJacoco } from "../../src/jvm/results/coverage.ts";
 import { readSbom } from "../../src/jvm/results/sbom.ts";
 import { BOOT_BOM } from "../../src/jvm/stack.ts";
-import { Supervisor } from "../../src/system/supervisor.ts";
-import { git, read, repository, scratch, write } from "../support/repository.ts";
+import { git, read, write } from "../support/repository.ts";
 import { requireTools } from "../support/tools.ts";
+import { openProject } from "./open-project.ts";
 import { ADDER, FORMATTED_ADDER, SAMPLES, SOURCES } from "./samples.ts";
 
-async function openSample(tool) {
-  const sample = { ...SAMPLES[tool.id].files, ...SOURCES, ".gitignore": tool.outputFolders.join("\n") };
-  const [projectDir, dir] = [repository(sample), scratch()];
-  const supervisor = await Supervisor.start(join(dir, "supervisor.json"), new AbortController().signal);
-  onTestFinished(() => supervisor.stop());
-  const jdk = (await findJdks()).find(({ version }) => version >= 17);
-  const setup = {
-    supervisor,
-    jdk,
-    projectDir,
-    launcher: [],
-    args: [],
-    logDir: dir,
-    timeoutSeconds: 600,
-    progress() {},
-  };
-  const { command } = await tool.open(setup).chooseLauncher(undefined);
-  const runner = tool.open(setup).with({ launcher: command });
-  const { modules } = await runner.readModel("model", { model: join(dir, "model"), sbom: join(dir, "bom.json") });
-  return { runner, modules, projectDir, dir, files: Object.keys(sample) };
-}
+const openSample = (tool) => openProject(tool, { ...SAMPLES[tool.id].files, ...SOURCES });
 
 describe.runIf(requireTools("java", "mvn", "gradle")).each(BUILD_TOOLS)("$name", (tool) => {
   it("reads the model, and resolves through the project's repositories", async () => {

@@ -1,20 +1,11 @@
 /** Maven as people configure it. Its other releases are real, and come from the Maven repository. */
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { DEPENDENCY_PLUGIN } from "../../src/build-tools/maven/plugins.ts";
+import { mavenRelease } from "../support/maven-release.ts";
 import { bootParent, dependency, pom } from "../support/poms.ts";
 import { git, read, repository, scratch, write } from "../support/repository.ts";
 import { requireTools } from "../support/tools.ts";
 import { NEWEST, NO_PIT, upgradeIn } from "../support/upgrade.ts";
-
-function mavenRelease(version) {
-  const cwd = scratch();
-  const artifact = `-Dartifact=org.apache.maven:apache-maven:${version}:tar.gz:bin`;
-  execFileSync("mvn", ["-B", "-q", `${DEPENDENCY_PLUGIN}:copy`, artifact, "-DoutputDirectory=."], { cwd });
-  execFileSync("tar", ["xzf", `apache-maven-${version}-bin.tar.gz`], { cwd });
-  return join(cwd, `apache-maven-${version}/bin/mvn`);
-}
 
 const newPom = (body) =>
   `<project xmlns="http://maven.apache.org/POM/4.1.0"><modelVersion>4.1.0</modelVersion>${body}</project>\n`;

@@ -1,8 +1,8 @@
 /** Sorts a Gradle project's source folders into those of the application and those of tests. Pure. */
 
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import * as z from "zod/mini";
-import type { Module } from "../../jvm/build/module.ts";
+import { type SourceFolders, sourceFolders } from "../../jvm/build/source-folders.ts";
 import { SourceSet } from "./classpaths.ts";
 
 /** What Gradle says about a project's sources. Paths are absolute. */
@@ -15,18 +15,13 @@ export const Sources = z.object({
 });
 type Sources = z.infer<typeof Sources>;
 
-type Folders = Pick<Module, "sourceDir" | "otherSourceDirs" | "testSourceDir" | "otherTestDirs">;
-
 /** No task runs test fixtures and other shared test code, so only the source set's name shows that it is for tests. */
 const NAMED_FOR_TESTS = /^test(?![a-z])|Test|^(it|e2e)$/;
 
-/** `src/test/java` stands for `src/test/kotlin` too, since whatever reads one of them reads its siblings. */
-function withoutSiblings(dirs: readonly string[]): string[] {
-  const keys = dirs.map((dir) => dir.replace(/(?<=\/src\/[^/]+\/)(kotlin|groovy|scala)$/, "java"));
-  return dirs.filter((_, index) => keys.indexOf(keys[index] ?? "") === index);
-}
-
-export function sourceFoldersOf({ buildFile, buildDir, sourceSets, testTasks }: Sources, projectDir: string): Folders {
+export function sourceFoldersOf(
+  { buildFile, buildDir, sourceSets, testTasks }: Sources,
+  projectDir: string,
+): SourceFolders {
   const isWritten = (dir: string): boolean => !dir.startsWith(`${buildDir}/`);
   const firstDirOf = (name: string): string =>
     sourceSets.find((each) => each.name === name)?.javaDirs.find(isWritten) ??
@@ -38,19 +33,9 @@ export function sourceFoldersOf({ buildFile, buildDir, sourceSets, testTasks }: 
     ({ name, classesDirs }) =>
       name !== "main" && (NAMED_FOR_TESTS.test(name) || classesDirs.some((dir) => run.has(dir))),
   );
-  const mainDirs = dirsOf(sourceSets.filter(({ name }) => name === "main"));
-  // A suite may compile the application's code again, which does not make that code a test.
-  const testDirs = dirsOf(tests).filter((dir) => !mainDirs.some((main) => `${main}/`.startsWith(`${dir}/`)));
-  const local = (dir: string): string => relative(projectDir, dir);
-  const beside = (first: string, dirs: string[]): string[] =>
-    withoutSiblings([first, ...dirs])
-      .slice(1)
-      .map(local);
-  const [sourceDir, testSourceDir] = [firstDirOf("main"), firstDirOf("test")];
-  return {
-    sourceDir: local(sourceDir),
-    otherSourceDirs: beside(sourceDir, mainDirs),
-    testSourceDir: local(testSourceDir),
-    otherTestDirs: beside(testSourceDir, testDirs),
-  };
+  return sourceFolders(
+    projectDir,
+    { first: firstDirOf("main"), all: dirsOf(sourceSets.filter(({ name }) => name === "main")) },
+    { first: firstDirOf("test"), all: dirsOf(tests) },
+  );
 }

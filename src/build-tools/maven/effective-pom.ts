@@ -4,12 +4,14 @@ import { BOOT_CORE } from "../../jvm/stack.ts";
 import { child, select, streamElements, textOf, type XmlElement } from "../../jvm/xml.ts";
 import { javaOfModule } from "./java-level.ts";
 import { ManagedBlocks } from "./managed-blocks.ts";
+import { artifactNameOf, executionsOf, goalsOf } from "./plugin-element.ts";
 import { coordinateOf, interpolate, nameOfPom, type Pom } from "./pom.ts";
+import { sourceFoldersOf } from "./source-folders.ts";
 
 function managedOf(element: XmlElement): Managed {
   const version = child(element, "version");
   return {
-    name: `${textOf(element, "groupId") ?? "org.apache.maven.plugins"}:${textOf(element, "artifactId")}`,
+    name: artifactNameOf(element),
     version: version?.text ?? "",
     origin: version?.trailingComment?.split(",")[0] ?? "",
   };
@@ -51,8 +53,8 @@ function rawPomOf(name: string, poms: readonly Pom[]): Pom {
 function moduleOf(project: XmlElement, management: Management, projectDir: string, poms: readonly Pom[]): Module {
   const { name, version } = managedOf(project);
   const pom = rawPomOf(name, poms).path;
-  const folder = (key: string): string =>
-    relative(projectDir, resolve(projectDir, dirname(pom), textOf(project, "build", key) ?? ""));
+  const moduleDir = resolve(projectDir, dirname(pom));
+  const folder = (key: string): string => relative(projectDir, resolve(moduleDir, textOf(project, "build", key) ?? ""));
   const withManaged = (element: XmlElement, list: Managed[]): Managed & { managed: Managed | undefined } => {
     const own = managedOf(element);
     return { ...own, managed: list.find((each) => each.name === own.name) };
@@ -64,8 +66,7 @@ function moduleOf(project: XmlElement, management: Management, projectDir: strin
     buildFile: pom,
     buildDir: folder("directory"),
     classesDir: folder("outputDirectory"),
-    sourceDir: folder("sourceDirectory"),
-    testSourceDir: folder("testSourceDirectory"),
+    ...sourceFoldersOf(project, projectDir, moduleDir),
     boot: management.dependencies.find((each) => each.name === BOOT_CORE)?.version,
     properties: management.properties,
     dependencies: select(project, "dependencies", "dependency").map((element) => ({
@@ -76,9 +77,7 @@ function moduleOf(project: XmlElement, management: Management, projectDir: strin
     })),
     plugins: select(project, "build", "plugins", "plugin").map((element) => ({
       ...withManaged(element, management.plugins),
-      goals: select(element, "executions", "execution")
-        .filter((execution) => textOf(execution, "phase") !== "none")
-        .flatMap((execution) => select(execution, "goals", "goal").map(({ text }) => text)),
+      goals: executionsOf(element).flatMap(goalsOf),
       configuration: valuesOf(child(element, "configuration")),
     })),
     repositories: [

@@ -13,6 +13,7 @@ export const REWRITE_PLUGIN = "org.openrewrite.maven:rewrite-maven-plugin:6.46.1
 /** The project chooses the versions of these. */
 export const JACOCO_PLUGIN = "org.jacoco:jacoco-maven-plugin";
 export const COMPILER_PLUGIN = "org.apache.maven.plugins:maven-compiler-plugin";
+export const BUILD_HELPER_PLUGIN = "org.codehaus.mojo:build-helper-maven-plugin";
 export const KOTLIN_PLUGIN = "org.jetbrains.kotlin:kotlin-maven-plugin";
 
 /** The properties that turn plugins off. */

@@ -6,10 +6,10 @@ import { join } from "node:path";
 import { type Artifact, groupOf } from "../coordinates.ts";
 import type { Jdk } from "../jdk.ts";
 import { quickStart, withoutVerifier } from "../jvm-options.ts";
-import { mutationTargets, readSources, sourcesIn } from "../results/build-output.ts";
+import { mutationTargets, readMainSources, sourcesIn } from "../results/build-output.ts";
 import { type Block, type Mutant, PIT_JUNIT5_VERSION, readBlocks, readMutations } from "../results/mutants.ts";
 import type { MutationRequest } from "./build-runner.ts";
-import { type Module, sourceDirsOf } from "./module.ts";
+import { type Module, testDirsOf } from "./module.ts";
 
 /** In each module's build folder. */
 export const PIT_REPORTS = "gatewright-pit";
@@ -34,10 +34,9 @@ export function planPit(
   module: Module,
   { files, focus }: Pick<MutationRequest, "files" | "focus">,
 ): PitPlan {
-  const sources = sourceDirsOf(module).flatMap((dir) => readSources(projectDir, files, dir));
-  const classes = [...new Set(mutationTargets(sources, focus?.classes))];
+  const classes = mutationTargets(readMainSources(projectDir, files, module), focus?.classes);
   return {
-    isSkipped: classes.length === 0 || sourcesIn(files, module.testSourceDir).length === 0,
+    isSkipped: classes.length === 0 || testDirsOf(module).every((dir) => sourcesIn(files, dir).length === 0),
     targetClasses: classes.flatMap((name) => [name, `${name}$*`]),
     plugins: TEST_PLUGINS.filter(({ group }) => module.resolved.some(({ name }) => groupOf(name) === group)),
     options: {

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, extname, join, relative } from "node:path";
+import { distinctBy } from "../../system/collections.ts";
 import { readBytes } from "../../system/splice.ts";
-import { classesDirsOf, type Module } from "../build/module.ts";
+import { classesDirsOf, type Module, sourceDirsOf } from "../build/module.ts";
 import { classFileOf } from "../jars/class-names.ts";
 import { javaOfMajorVersion } from "../jars/class-reader.ts";
 import { readTopLevel } from "../sources/tokenized/top-level.ts";
@@ -63,6 +64,16 @@ export function readSources(projectDir: string, files: readonly string[], source
   return files.flatMap((file) => sourcesIn([file], sourceDir).map((source) => readSource(projectDir, file, source)));
 }
 
+/** The application's sources in all of a module's folders. */
+export function readMainSources(
+  projectDir: string,
+  files: readonly string[],
+  module: Pick<Module, "sourceDir" | "otherSourceDirs">,
+): JvmSource[] {
+  const sources = sourceDirsOf(module).flatMap((dir) => readSources(projectDir, files, dir));
+  return distinctBy(sources, ({ source }) => source);
+}
+
 /** The files on disk in a source folder and in its siblings for other languages. */
 export function sourceFilesOf(projectDir: string, sourceDir: string): string[] {
   return rootsOf(sourceDir)
@@ -80,9 +91,9 @@ export function mutationTargets(sources: readonly JvmSource[], focus?: readonly 
 /** The Java release that a module's classes were compiled for, from a class file's header. The lowest, if its languages differ. */
 export function compiledRelease(projectDir: string, module: Module): number | undefined {
   const releases = new Map<string, number>();
-  for (const file of sourceFilesOf(projectDir, module.sourceDir)) {
+  for (const file of sourceDirsOf(module).flatMap((dir) => sourceFilesOf(projectDir, dir))) {
     if (releases.has(extname(file))) continue;
-    const path = readSources(projectDir, [file], module.sourceDir)
+    const path = readMainSources(projectDir, [file], module)
       .flatMap(({ classes }) => classes)
       .flatMap((name) => classesDirsOf(module).map((dir) => join(projectDir, dir, classFileOf(name))))
       .find((each) => existsSync(each));

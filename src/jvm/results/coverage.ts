@@ -6,7 +6,7 @@ import { BuildError } from "../build/failure.ts";
 import { classesDirsOf, type Module, type RemoteRepository } from "../build/module.ts";
 import { runJdkTool } from "../build/run-program.ts";
 import { select, streamElements } from "../xml.ts";
-import { classOfSource, readSources } from "./build-output.ts";
+import { classOfSource, readMainSources } from "./build-output.ts";
 
 const JACOCO_VERSION = "0.8.16";
 export const EXECUTION_DATA = /\.exec$/;
@@ -46,7 +46,7 @@ export function agentOption(
   files: readonly string[],
 ): string {
   const classes = modules
-    .flatMap(({ sourceDir }) => readSources(projectDir, files, sourceDir))
+    .flatMap((module) => readMainSources(projectDir, files, module))
     .flatMap((each) => each.classes);
   const includes = new Set(classes.map((name) => `${name.split(".").slice(0, -1).slice(0, 3).join(".") || name}*`));
   return `-javaagent:${jars.agent}=destfile=${dataFile},append=true,includes=${[...includes].join(":") || "none"}`;
@@ -77,7 +77,7 @@ export async function readJacocoReport(path: string, modules: readonly Measured[
 interface CoverageRequest {
   jars: JacocoJars;
   dataFiles: readonly string[];
-  modules: readonly Pick<Module, "name" | "sourceDir" | "classesDir" | "otherClassesDirs">[];
+  modules: readonly Pick<Module, "name" | "sourceDir" | "otherSourceDirs" | "classesDir" | "otherClassesDirs">[];
   files: readonly string[];
   reportDir: string;
 }
@@ -87,7 +87,7 @@ export async function measureCoverage(setup: RunnerSetup, request: CoverageReque
   const modules = request.modules
     .map((module) => ({
       name: module.name,
-      sources: readSources(setup.projectDir, request.files, module.sourceDir).map(({ source }) => source),
+      sources: readMainSources(setup.projectDir, request.files, module).map(({ source }) => source),
       classes: classesDirsOf(module)
         .map((dir) => join(setup.projectDir, dir))
         .filter((dir) => existsSync(dir)),

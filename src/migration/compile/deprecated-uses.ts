@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { classesDirsOf, type Module } from "../../jvm/build/module.ts";
 import { type ClassCode, readClassCode } from "../../jvm/jars/class-code.ts";
 import { simpleNameOf } from "../../jvm/jars/class-names.ts";
-import { readSources } from "../../jvm/results/build-output.ts";
+import { readMainSources } from "../../jvm/results/build-output.ts";
 import type { CodeContext } from "../../jvm/upgrade/context.ts";
 import { messageOf } from "../../system/errors.ts";
 import { classesOf } from "../link/code-walk.ts";
@@ -67,10 +67,10 @@ function reportUse({ workspace }: CodeContext, file: string, { holder, member, a
 function reportModule(context: CodeContext, module: Module): void {
   const { workspace } = context;
   const own = new Map(classesDirsOf(module).flatMap((dir) => [...readClasses(join(workspace.dir, dir))]));
-  const sources = readSources(
+  const sources = readMainSources(
     workspace.dir,
     context.sources.all().map(({ path }) => path),
-    module.sourceDir,
+    module,
   );
   const files = new Map(sources.flatMap(({ file, classes }) => classes.map((name) => [name, file] as const)));
   const linker = new Linker(context.after(module, "main"));

@@ -6,7 +6,7 @@ import { testIdOf } from "../../../src/jvm/results/mutants.ts";
 import { loadJavaParser } from "../../../src/jvm/sources/java/parser.ts";
 import { quoted } from "../../../src/system/markdown.ts";
 import { checkerSettingsAmong, lostCompilerChecks } from "../../../src/workflows/modernize/agent/integrity/checkers.ts";
-import { testChanges } from "../../../src/workflows/modernize/agent/integrity/test-integrity.ts";
+import { testChanges, testFilesAmong } from "../../../src/workflows/modernize/agent/integrity/test-integrity.ts";
 import { withoutTests } from "../../../src/workflows/modernize/agent/integrity/test-source.ts";
 import { uselessTests } from "../../../src/workflows/modernize/test/useless-tests.ts";
 import { bootParent, dependency, pom } from "../../support/poms.ts";
@@ -29,6 +29,20 @@ class ShopTest {
 }
 `;
 const changes = (from, to) => testChanges(parse, [{ path: "T.java", before: SOURCE, after: SOURCE.replace(from, to) }]);
+
+it.each([
+  ["src/test/resources/data.sql", "insert into cats values (1);", true],
+  ["checks/ShopTest.java", SOURCE, true],
+  ["checks/Checks.java", "import static org.assertj.core.api.Assertions.*;", true],
+  ["checks/CatTest.java", "class CatTest { @org.testng.annotations.Test void eats() {} }", true],
+  ["specs/CatSpec.groovy", "import spock.lang.Specification", true],
+  ["specs/Cats.kt", "import io.kotest.core.spec.style.StringSpec", true],
+  ["src/main/java/Shop.java", "import org.springframework.util.Assert; // See org.junit.Test.", false],
+  ["README.md", "import org.junit.Test;", false],
+])("%s is guarded as a test by its folder or by what it uses", (path, before, isGuarded) => {
+  const files = [{ path, before, after: "" }];
+  expect(testFilesAmong(files, ["src/test"])).toEqual(isGuarded ? files : []);
+});
 
 describe("an edit to existing tests", () => {
   it.each([

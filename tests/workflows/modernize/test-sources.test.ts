@@ -36,3 +36,9 @@ it("traces a failed test to the folder of its own suite", () => {
     "tests/Cats.kt",
   ]);
 });
+
+it("names a Java test by its package, whatever its folder", () => {
+  const project = projectOf({ ...MODULE, otherTestDirs: ["src/integration"] });
+  expect(neverRun(project, [result("a.UnitTest", "passed")])).toEqual(["a.WebTest"]);
+  expect(neverRun(project, [result("a.WebTest", "passed")])).toEqual(["a.UnitTest"]);
+});

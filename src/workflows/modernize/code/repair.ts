@@ -11,9 +11,9 @@ import { loadJavaParser } from "../../../jvm/sources/java/parser.ts";
 import { fileAndLine, some } from "../../../system/wording.ts";
 import { offlineTests, prompt, testFoldersOf, userWishes } from "../agent/briefing.ts";
 import { differencesText, errorsByCause } from "../agent/evidence.ts";
-import { changedFiles, isBelow } from "../agent/integrity/changed-files.ts";
+import { changedFiles } from "../agent/integrity/changed-files.ts";
 import { checkerSettingsAmong, lostCompilerChecks } from "../agent/integrity/checkers.ts";
-import { testChanges } from "../agent/integrity/test-integrity.ts";
+import { testChanges, testFilesAmong } from "../agent/integrity/test-integrity.ts";
 import { fetchForOffline } from "../agent/offline.ts";
 import { takeEdits } from "../agent/take-edits.ts";
 import { settingsOf } from "../settings.ts";
@@ -88,11 +88,7 @@ async function inspect(
   tree: string,
 ): Promise<Omit<Repair, "what"> & { faults: string[] }> {
   const files = await changedFiles(coding, job.red.build.tree, tree);
-  const folders = testFoldersOf(coding.facts.modules);
-  const tests = testChanges(
-    await loadJavaParser(),
-    files.filter(({ path }) => isBelow(path, folders)),
-  );
+  const tests = testChanges(await loadJavaParser(), testFilesAmong(files, testFoldersOf(coding.facts.modules)));
   const buildFiles = files.filter(({ path }) => coding.tool.isBuildFile(path, coding.facts.modules));
   const isRewritten = ({ file, line }: Finding): boolean =>
     files.some(

@@ -7,8 +7,8 @@ import { loadJavaParser } from "../../../jvm/sources/java/parser.ts";
 import { count } from "../../../system/wording.ts";
 import { testFoldersOf } from "../agent/briefing.ts";
 import { errorsByCause } from "../agent/evidence.ts";
-import { changedFiles, isBelow } from "../agent/integrity/changed-files.ts";
-import { testChanges } from "../agent/integrity/test-integrity.ts";
+import { changedFiles } from "../agent/integrity/changed-files.ts";
+import { testChanges, testFilesAmong } from "../agent/integrity/test-integrity.ts";
 import { runBuild } from "../verify/build.ts";
 import { passed } from "../verify/compare-tests.ts";
 import { type CheckedBuild, Verifier } from "../verify/verify.ts";
@@ -35,11 +35,8 @@ const SecondRun = z.object({ tests: z.array(TestCase), touched: z.optional(z.arr
 
 async function violations({ phase, facts }: Round, from: string, tree: string): Promise<string[]> {
   const files = await changedFiles(phase, from, tree);
-  const folders = testFoldersOf(facts.modules);
-  const { losses, expectations } = testChanges(
-    await loadJavaParser(),
-    files.filter(({ path }) => isBelow(path, folders)),
-  );
+  const tests = testFilesAmong(files, testFoldersOf(facts.modules));
+  const { losses, expectations } = testChanges(await loadJavaParser(), tests);
   const buildFiles = files.filter(({ path }) => phase.tool.isBuildFile(path, facts.modules));
   return [...losses, ...expectations, ...buildFiles.flatMap((file) => phase.tool.changesBeyondTests(file))];
 }

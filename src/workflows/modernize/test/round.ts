@@ -5,6 +5,7 @@
 
 import * as z from "zod/mini";
 import { type Role, Suspension } from "../../../engine/index.ts";
+import { sourceDirsOf } from "../../../jvm/build/module.ts";
 import { withSimpleAnnotations } from "../../../jvm/sources/annotation-names.ts";
 import { loadJavaParser } from "../../../jvm/sources/java/parser.ts";
 import { decimal } from "../../../system/markdown.ts";
@@ -72,7 +73,7 @@ async function askTester(round: Round, tree: string, problems?: string): Promise
     scope: {
       worktree: { own: phase.worktree, tree },
       writes: [...testFoldersOf(modules), ...modules.map(({ buildFile }) => buildFile)],
-      except: modules.map(({ sourceDir }) => sourceDir),
+      except: modules.flatMap(sourceDirsOf),
       secrets: lentFiles(phase.work),
       builds: true,
       caches: phase.tool.offlineCaches(),

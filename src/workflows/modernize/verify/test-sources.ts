@@ -1,7 +1,7 @@
 /** Matches the tests that a build reported with the sources of every suite. */
 
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { type Module, testDirsOf } from "../../../jvm/build/module.ts";
 import { readSources } from "../../../jvm/results/build-output.ts";
 import type { TestCase } from "../../../jvm/results/test-reports.ts";
@@ -32,7 +32,9 @@ export function neverRun(project: Project, tests: readonly TestCase[]): string[]
       const hasTests =
         /^\s*@(Parameterized|Repeated)?Test\b/m.test(withSimpleAnnotations(text)) &&
         !/^(public\s+)?(abstract\s+class|@?interface)\b/m.test(text);
-      return hasTests ? classes : [];
+      // The compiler does not need a file's folder to match its package.
+      const name = [/^\s*package\s+([\w.]+)/m.exec(text)?.[1] ?? [], basename(file, ".java")].flat().join(".");
+      return hasTests && !ran.has(name) ? [name] : [];
     });
   });
 }

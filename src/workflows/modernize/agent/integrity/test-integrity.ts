@@ -3,6 +3,7 @@
 import type { ChangedFile } from "../../../../jvm/build/build-tool.ts";
 import type { ParseJava } from "../../../../jvm/sources/java/parser.ts";
 import { count } from "../../../../system/wording.ts";
+import { isBelow } from "./changed-files.ts";
 import { readTestSource, type TestMethod, type TestSource } from "./test-source.ts";
 import { readTokenTestSource } from "./token-test-source.ts";
 
@@ -59,7 +60,18 @@ function otherChanges(path: string, before: string, after: string): TestChanges 
   return { losses: [], expectations: gone > 0 ? [`${path}: ${count(gone, "line")} changed or removed`] : [] };
 }
 
-/** `files` are those below the test folders. */
+const USES_TEST_LIBRARY =
+  /(\bimport\s+(static\s+)?|@)(org\.(junit|testng|assertj|hamcrest|mockito|scalatest)|junit|spock|kotlin\.test|io\.(kotest|cucumber))\./;
+
+/** Any plugin can add a folder of tests that the model does not name, so a source that uses a test library counts too. */
+export function testFilesAmong(files: readonly ChangedFile[], testFolders: readonly string[]): ChangedFile[] {
+  return files.filter(
+    ({ path, before = "" }) =>
+      isBelow(path, testFolders) || (/\.(java|kt|groovy|scala)$/.test(path) && USES_TEST_LIBRARY.test(before)),
+  );
+}
+
+/** `files` are those of `testFilesAmong`. */
 export function testChanges(parse: ParseJava, files: readonly ChangedFile[]): TestChanges {
   const all = files.flatMap(({ path, before, after = "" }) => {
     if (before === undefined) return [];
