@@ -77,6 +77,20 @@ describe.runIf(requireTools("java", "mvn", "gradle"))("further source folders", 
     ]);
   });
 
+  it("hold test resources, unless the application has them too", async () => {
+    const list = (item, ...dirs) => dirs.map((dir) => `<${item}><directory>${dir}</directory></${item}>`).join("");
+    const helper = addedFolders({ "add-test-resource": [] }).replace(
+      "<sources></sources>",
+      `<resources>${list("resource", "golden")}</resources>`,
+    );
+    const dirs = ["fixtures", "src/main/resources", "src/main/resources/db", "${project.basedir}", "target/made"];
+    const body = `<build><testResources>${list("testResource", ...dirs)}</testResources><plugins>${helper}</plugins></build>`;
+    expect((await openProject(MAVEN, { "pom.xml": pom(body) })).modules[0].testResourceDirs).toEqual([
+      "fixtures",
+      "golden",
+    ]);
+  });
+
   it("are read from Maven 4's own list", async () => {
     const sources = [
       "<scope>main</scope>",
@@ -89,5 +103,6 @@ describe.runIf(requireTools("java", "mvn", "gradle"))("further source folders", 
       .replace("4.0.0", "4.1.0");
     const { modules } = await openProject(MAVEN, { "pom.xml": text }, mavenRelease("4.0.0-rc-5"));
     expect(modules).toMatchObject([{ otherSourceDirs: ["legacy"], otherTestDirs: ["checks"] }]);
+    expect(modules[0].testResourceDirs).toContain("samples");
   });
 });

@@ -7,7 +7,7 @@ import { commandIn } from "../support/command.ts";
 import { mavenRepository } from "../support/maven-repository.ts";
 import { conversation } from "../support/mcp-client.ts";
 import { bootParent, dependency, pom } from "../support/poms.ts";
-import { git, read, repository, scratch, until, write } from "../support/repository.ts";
+import { commit, git, read, repository, scratch, until, write } from "../support/repository.ts";
 import { scriptedModel, steps } from "../support/scripted-model.ts";
 import { terminal } from "../support/terminal.ts";
 import { requireTools } from "../support/tools.ts";
@@ -206,6 +206,42 @@ describe.runIf(requireTools("java", "mvn", "tmux") && NEWEST.version > 17)(
       expect(read(dir, ".modernization/modernization-summary-report.md")).toMatch(
         /Behaviour: (The same|No breaking difference) in 2 exchanges/,
       );
+    });
+
+    it("asks about a change that the Repairer hides from the tests alone", async () => {
+      const price = `env.getProperty("spring.old-prices", Boolean.class, !(${IS_NEW})) ? 5 : 6`;
+      const library = dependency("org.apache.commons:commons-lang3", "<scope>test</scope>");
+      const dir = service({ price });
+      const fields =
+        "public class App {\n  @org.springframework.beans.factory.annotation.Autowired org.springframework.core.env.Environment env;";
+      commit(dir, {
+        [APP]: app({ price }).replace("public class App {", fields),
+        "src/test/resources/application.properties": "spring.profiles.active=test\n",
+      });
+      const model = await scriptedModel((request) => {
+        const turn = request.prompts.filter((each) => each.includes("the work is not done")).length;
+        const repairs = [
+          { write: "src/main/resources/application-test.properties", content: "spring.old-prices=true\n" },
+          { shell: `sed -i.orig 's|<dependencies>|&${library}|' pom.xml && rm pom.xml.orig` },
+        ];
+        const work = request.prompt.includes("You are assessing") ? [] : repairs.slice(turn, turn + 1);
+        return steps(request, [...work, { say: "That is all." }]);
+      });
+      const env = { ...agentEnvironment(model), ...NO_PIT, MODERNIZATION_TESTABILITY_THRESHOLD: "0" };
+      const targets = ["--java", String(NEWEST.version), "--spring-boot", "3.5"];
+      const output = await commandIn(dir, { env, isolated: true }).ending(
+        3,
+        "modernize",
+        "--agent",
+        "claude",
+        "--yes",
+        ...targets,
+      );
+      await model.close();
+
+      expect(output).toMatch(/discarded: \S*application-test.properties gives only the tests spring.old-prices/);
+      expect(output).toMatch(/discarded: .*only the tests get the library org.apache.commons:commons-lang3/);
+      expect(output).toMatch(/behaves differently in 1 way[\s\S]*body\.price: 5 → 6/);
     });
   },
 );

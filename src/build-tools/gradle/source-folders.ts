@@ -10,7 +10,7 @@ export const Sources = z.object({
   buildFile: z.string(),
   buildDir: z.string(),
   /** `sourceDirs` are those of every language, without resources. */
-  sourceSets: z.array(z.extend(SourceSet, { sourceDirs: z.array(z.string()) })),
+  sourceSets: z.array(z.extend(SourceSet, { sourceDirs: z.array(z.string()), resourceDirs: z.array(z.string()) })),
   testTasks: z.array(z.object({ name: z.string(), classesDirs: z.array(z.string()) })),
 });
 type Sources = z.infer<typeof Sources>;
@@ -26,8 +26,10 @@ export function sourceFoldersOf(
   const firstDirOf = (name: string): string =>
     sourceSets.find((each) => each.name === name)?.javaDirs.find(isWritten) ??
     join(dirname(buildFile), "src", name, "java");
-  const dirsOf = (sets: Sources["sourceSets"]): string[] =>
-    sets.flatMap(({ sourceDirs }) => sourceDirs).filter(isWritten);
+  const dirsOf = (sets: Sources["sourceSets"]): { all: string[]; resources: string[] } => ({
+    all: sets.flatMap(({ sourceDirs }) => sourceDirs).filter(isWritten),
+    resources: sets.flatMap(({ resourceDirs }) => resourceDirs).filter(isWritten),
+  });
   const run = new Set(testTasks.flatMap(({ classesDirs }) => classesDirs));
   const tests = sourceSets.filter(
     ({ name, classesDirs }) =>
@@ -35,7 +37,7 @@ export function sourceFoldersOf(
   );
   return sourceFolders(
     projectDir,
-    { first: firstDirOf("main"), all: dirsOf(sourceSets.filter(({ name }) => name === "main")) },
-    { first: firstDirOf("test"), all: dirsOf(tests) },
+    { first: firstDirOf("main"), ...dirsOf(sourceSets.filter(({ name }) => name === "main")) },
+    { first: firstDirOf("test"), ...dirsOf(tests) },
   );
 }

@@ -75,6 +75,8 @@ export const Module = z.object({
   testSourceDir: z.string(),
   /** Further folders of tests, in any language, such as `src/integrationTest/java`. See `testDirsOf`. */
   otherTestDirs: z.optional(z.array(z.string())),
+  /** The folders of resources that only tests get. */
+  testResourceDirs: z.optional(z.array(z.string())),
   /** The Java release that its build compiles for, if the build sets one. */
   java: z.optional(z.int()),
   /** The version of Spring Boot that it depends on, or that its BOM would give it. */

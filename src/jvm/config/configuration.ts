@@ -17,8 +17,16 @@ export interface ConfigEntry extends Source, Pick<Setting, "key" | "value" | "do
 const BOOT_FILE = /(^|\/)(application|bootstrap)([-.][^/]*)?\.(properties|ya?ml)$/;
 const DEFAULT_FILE = /\/resources\/(config\/)?application\.(properties|ya?ml)$/;
 
-function formatOf(path: string): ConfigFormat {
+export function formatOf(path: string): ConfigFormat {
   return path.endsWith(".properties") ? propertiesFormat : yamlFormat;
+}
+
+/** A file with a non-standard name counts if it sets a key in one of Boot's own namespaces. */
+export function isBootConfig(path: string, read: () => string): boolean {
+  return (
+    BOOT_FILE.test(path) ||
+    (/\/resources\/.*\.(properties|ya?ml)$/.test(path) && /^(spring|management)[.:]/m.test(read()))
+  );
 }
 
 /** The Boot configuration files of all modules and profiles, and the files that those or the code import. */
@@ -29,15 +37,10 @@ export class Configuration {
     this.#workspace = workspace;
   }
 
-  /** A file with a non-standard name is included if it sets a key in one of Boot's own namespaces. */
   files(): Source[] {
     return this.#workspace
       .sources(/\.(properties|ya?ml)$/)
-      .filter(
-        ({ path }) =>
-          BOOT_FILE.test(path) ||
-          (/\/resources\//.test(path) && /^(spring|management)[.:]/m.test(this.#workspace.read(path))),
-      );
+      .filter(({ path }) => isBootConfig(path, () => this.#workspace.read(path)));
   }
 
   /** The current settings of one file. If it does not parse, reports that and returns none. */

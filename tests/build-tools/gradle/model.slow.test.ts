@@ -30,6 +30,8 @@ describe.runIf(requireTools("java", "gradle", "gradle-8")).each(["gradle", "grad
 
     const { modules } = await runner.readModel("model", { model: join(logDir, "model.json") });
     expect(modules[0].otherTestDirs.toSorted()).toEqual(["specs", "src/acceptance/java"]);
+    expect(modules[0].testResourceDirs).toContain("samples");
+    expect(modules[0].testResourceDirs).not.toContain("src/main/resources");
     expect(runner.offlineTestCommand(modules).slice(-2)).toEqual(["test", ":check"]);
   });
 });

@@ -19,6 +19,7 @@ async function modulesOf(sets, tasks = {}, suites = []) {
     name,
     javaDirs: [join(dir, "src", name, "java")],
     sourceDirs: [`src/${name}/java`, `src/${name}/kotlin`, ...more].map((each) => join(dir, each)),
+    resourceDirs: [join(dir, "src", name, "resources")],
     classesDirs: classesOf(name),
     compile: EMPTY,
     runtime: EMPTY,

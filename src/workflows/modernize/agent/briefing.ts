@@ -7,6 +7,7 @@ import { type Module, testDirsOf } from "../../../jvm/build/module.ts";
 import { typed } from "../../../system/wording.ts";
 import type { PhaseContext } from "../setup/phase-context.ts";
 import { runnerFor } from "../setup/phase-context.ts";
+import { isBelow } from "./integrity/changed-files.ts";
 
 /** Fills in the template `prompts/modernize-NAME.md`. */
 export function prompt(name: string, values: Record<string, string | number>): string {
@@ -32,4 +33,11 @@ export function testFoldersOf(modules: readonly Module[]): string[] {
   return modules
     .flatMap(testDirsOf)
     .map((dir) => (/(^|\/)(test|src\/(?!main\/)[^/]+)\/[^/]+$/.test(dir) ? dirname(dir) : dir));
+}
+
+/** The test folders, and those of test resources elsewhere. A deployment may read the latter too, so the Tester leaves them alone. */
+export function guardedFoldersOf(modules: readonly Module[]): string[] {
+  const folders = testFoldersOf(modules);
+  const resources = modules.flatMap(({ testResourceDirs = [] }) => testResourceDirs);
+  return [...folders, ...resources.filter((dir) => !isBelow(`${dir}/`, folders))];
 }

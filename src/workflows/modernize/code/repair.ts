@@ -9,11 +9,12 @@ import type { Role } from "../../../engine/index.ts";
 import type { Finding } from "../../../jvm/edit/change.ts";
 import { loadJavaParser } from "../../../jvm/sources/java/parser.ts";
 import { fileAndLine, some } from "../../../system/wording.ts";
-import { offlineTests, prompt, testFoldersOf, userWishes } from "../agent/briefing.ts";
+import { guardedFoldersOf, offlineTests, prompt, userWishes } from "../agent/briefing.ts";
 import { differencesText, errorsByCause } from "../agent/evidence.ts";
 import { changedFiles } from "../agent/integrity/changed-files.ts";
 import { checkerSettingsAmong, lostCompilerChecks } from "../agent/integrity/checkers.ts";
 import { testChanges, testFilesAmong } from "../agent/integrity/test-integrity.ts";
+import { propertiesOnlyForTests } from "../agent/integrity/test-settings.ts";
 import { fetchForOffline } from "../agent/offline.ts";
 import { takeEdits } from "../agent/take-edits.ts";
 import { settingsOf } from "../settings.ts";
@@ -88,7 +89,8 @@ async function inspect(
   tree: string,
 ): Promise<Omit<Repair, "what"> & { faults: string[] }> {
   const files = await changedFiles(coding, job.red.build.tree, tree);
-  const tests = testChanges(await loadJavaParser(), testFilesAmong(files, testFoldersOf(coding.facts.modules)));
+  const folders = guardedFoldersOf(coding.facts.modules);
+  const tests = testChanges(await loadJavaParser(), testFilesAmong(files, folders));
   const buildFiles = files.filter(({ path }) => coding.tool.isBuildFile(path, coding.facts.modules));
   const isRewritten = ({ file, line }: Finding): boolean =>
     files.some(
@@ -101,6 +103,7 @@ async function inspect(
     expectations: tests.expectations,
     faults: [
       ...tests.losses,
+      ...(await propertiesOnlyForTests(coding, tree, files, folders)),
       ...buildFiles.flatMap((file) => [...coding.tool.weakenings(file), ...lostCompilerChecks(file)]),
       ...checkerSettingsAmong(files.filter((file) => !buildFiles.includes(file))),
     ],

@@ -2,15 +2,19 @@
 
 import * as z from "zod/mini";
 import type { Role } from "../../../../engine/index.ts";
-import { testFoldersOf } from "../../agent/briefing.ts";
+import { some } from "../../../../system/wording.ts";
+import { guardedFoldersOf } from "../../agent/briefing.ts";
 import { errorsByCause } from "../../agent/evidence.ts";
+import { changedFiles } from "../../agent/integrity/changed-files.ts";
 import type { CheckedBuild } from "../../verify/verify.ts";
 import type { Coding } from "../coding.ts";
 import { commitMessage, repairLines } from "../commit-message.ts";
+import { modulesAt } from "../final-checks.ts";
 import { readMigrated } from "../migration-task.ts";
 import { recordRepair, repair } from "../repair.ts";
 import { compared } from "./changed.ts";
 import { curesAny, setbacks, symptomsOf } from "./progress.ts";
+import { testOnlyEdits } from "./test-only-edits.ts";
 
 /** Commits the agent's edits if they restore something and break nothing. Returns the green build of the branch. */
 export async function repairBehaviour(
@@ -31,10 +35,13 @@ export async function repairBehaviour(
     red,
     findings: readMigrated(coding).migration.findings,
     mayDecline: true,
-    // An edit of a test, or of the tests' configuration, would change the recording and leave the service as it is.
-    readOnly: testFoldersOf(facts.modules),
+    readOnly: guardedFoldersOf(facts.modules),
     async judge(built, last) {
       if (built.red) return `It turned the build red:\n${errorsByCause(built, facts.modules)}`;
+      const [from, to] = [last.build.tree, built.build.tree];
+      const files = await changedFiles(coding, from, to);
+      const forTests = testOnlyEdits(files, await modulesAt(coding, from), await modulesAt(coding, to));
+      if (forTests.length > 0) return `The service itself has to change, and only the tests get ${some(forTests, 5)}`;
       const now = await compared(coding, built, accepted);
       const [before, after] = [last.differences?.comparison, now.differences?.comparison];
       if (!before || !after) return "The behaviour could not be recorded";
