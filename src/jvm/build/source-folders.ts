@@ -8,7 +8,7 @@ export type SourceFolders = Pick<
   "sourceDir" | "otherSourceDirs" | "testSourceDir" | "otherTestDirs" | "testResourceDirs"
 >;
 
-/** The absolute folders of the application or of the tests. `all` may repeat `first`. */
+/** The absolute folders of the application or of the tests. `all` has those of code, and may repeat `first`. */
 interface Compiled {
   first: string;
   all: readonly string[];

@@ -7,6 +7,7 @@ import { basename, join } from "node:path";
 import type { ChangedFile } from "../../../../jvm/build/build-tool.ts";
 import { canonicalKey } from "../../../../jvm/config/config-file.ts";
 import { formatOf, isBootConfig } from "../../../../jvm/config/configuration.ts";
+import { groupBy } from "../../../../system/collections.ts";
 import type { PhaseContext } from "../../setup/phase-context.ts";
 import { isBelow } from "./changed-files.ts";
 import { testFilesAmong } from "./test-integrity.ts";
@@ -39,8 +40,8 @@ function propertiesIn(path: string, text = ""): Property[] {
   return (settings ?? []).map(({ key, value }) => ({ path, key, value }));
 }
 
-function hasSameKey(a: Property, b: Property): boolean {
-  return canonicalKey(a.key) === canonicalKey(b.key);
+function keyOf({ key }: Property): string {
+  return canonicalKey(key);
 }
 
 /** A new value for a key that the tests had does not count. Nor does a key that takes over the value of a removed one. */
@@ -51,8 +52,8 @@ function addedToTests(files: readonly ChangedFile[], testFolders: readonly strin
     .filter((file) => tests.includes(file) || isTestProfile(file.path))
     .filter(({ path, before }) => before !== undefined || !SOURCE_FILE.test(path));
   const lacking = (path: string, text: string | undefined, other: string | undefined): Property[] => {
-    const others = propertiesIn(path, other);
-    return propertiesIn(path, text).filter((property) => !others.some((each) => hasSameKey(each, property)));
+    const others = new Set(propertiesIn(path, other).map(keyOf));
+    return propertiesIn(path, text).filter((property) => !others.has(keyOf(property)));
   };
   const freed = changed.flatMap(({ path, before, after }) => lacking(path, before, after)).map(({ value }) => value);
   const takesOver = ({ value }: Property): boolean =>
@@ -87,8 +88,8 @@ export async function propertiesOnlyForTests(
   testFolders: readonly string[],
 ): Promise<string[]> {
   const added = addedToTests(files, testFolders);
-  const service = added.length > 0 ? await serviceProperties(phase, tree, testFolders) : [];
+  const service = groupBy(added.length > 0 ? await serviceProperties(phase, tree, testFolders) : [], keyOf);
   return added
-    .filter((test) => !service.some((own) => hasSameKey(own, test) && own.value === (test.value ?? own.value)))
+    .filter((test) => !service.get(keyOf(test))?.some(({ value }) => test.value === undefined || test.value === value))
     .map(({ path, key }) => `${path} gives only the tests ${key}. The service needs the same setting, or another fix`);
 }
